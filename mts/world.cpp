@@ -7,12 +7,27 @@
 #include "mts/search/solved_game.h"
 
 namespace chase::mts {
+namespace {
+
+Database checked_for(const World& world, Database loaded) {
+  if (loaded.map() != world.map() || loaded.moves() != world.moves()) {
+    throw std::invalid_argument("the database was built for another map or other moves");
+  }
+  return loaded;
+}
+
+}  // namespace
 
 World::World(const Database& database)
     : World(database.map(), database.moves(), [database] { return database; }) {}
 
-World::World(Map map, Moves moves, std::function<Database()> load)
-    : map_(std::move(map)), grid_(map_, moves), components_(map_), load_(std::move(load)) {
+World::World(Map map, Moves moves, std::function<Database()> load,
+             std::function<Database()> load_indexed)
+    : map_(std::move(map)),
+      grid_(map_, moves),
+      components_(map_),
+      load_(std::move(load)),
+      load_indexed_(std::move(load_indexed)) {
   if (map_.has_terrain()) {
     throw std::invalid_argument(
         "chases are played on maps without terrain costs; raise costs with events instead");
@@ -21,21 +36,19 @@ World::World(Map map, Moves moves, std::function<Database()> load)
 
 const Database& World::database() const {
   const std::scoped_lock lock(loading_);
-  if (!database_) {
-    Database loaded = load_();
-    if (loaded.map() != map_ || loaded.moves() != moves()) {
-      throw std::invalid_argument("the database was built for another map or other moves");
-    }
-    database_ = std::move(loaded);
-  }
+  if (!database_) database_ = checked_for(*this, load_());
   return *database_;
 }
 
 const Database& World::indexed_database() const {
   const Database& plain = database();
   const std::scoped_lock lock(loading_);
-  if (!indexed_)
-    indexed_ = plain.distance_index_bytes() > 0 ? plain : with_distance_index(plain, 1);
+  if (indexed_) return *indexed_;
+  if (plain.distance_index_bytes() > 0) {
+    indexed_ = plain;
+  } else {
+    indexed_ = load_indexed_ ? checked_for(*this, load_indexed_()) : with_distance_index(plain, 1);
+  }
   return *indexed_;
 }
 

@@ -22,8 +22,9 @@ class World {
   explicit World(const Database& database);
 
   /// `load` gives the database of this map and these moves. It is called once, and only if an agent
-  /// asks for the database.
-  World(Map map, Moves moves, std::function<Database()> load);
+  /// asks for the database. `load_indexed`, if given, does the same with a distance index.
+  World(Map map, Moves moves, std::function<Database()> load,
+        std::function<Database()> load_indexed = {});
 
   const Map& map() const { return map_; }
   Moves moves() const { return grid_.moves(); }
@@ -33,7 +34,7 @@ class World {
   /// Throws std::invalid_argument if `load` gives the database of another graph.
   const Database& database() const;
 
-  /// The database with a distance index, which the first call builds.
+  /// The database with a distance index, which the first call loads or builds.
   const Database& indexed_database() const;
 
   /// The game against a prey of this pace, which the first call solves. Throws
@@ -50,6 +51,7 @@ class World {
   SearchGrid grid_;
   Components components_;
   std::function<Database()> load_;
+  std::function<Database()> load_indexed_;
   mutable std::mutex loading_;
   mutable std::optional<Database> database_;
   mutable std::optional<Database> indexed_;
