@@ -1,35 +1,126 @@
-"""The README's tutorial runs, and the manual's links lead somewhere."""
+"""The manual is true: its examples run, and what it names exists. CONTRIBUTING.md explains the
+comments that steer this."""
 
+import os
 import re
 import subprocess
+import sys
 from pathlib import Path
+from typing import NamedTuple
+
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("results/*.md")])
+BLOCK = re.compile(r"^(?:<!-- (file|not run): ([^\n]+) -->\n)? *```(\w*)\n(.*?)^ *```$",
+                   re.DOTALL | re.MULTILINE)
 
 
-def test_the_tutorial_runs_as_written(chase, tmp_path):
-    tutorial = (ROOT / "README.md").read_text().split("\n## Tutorial\n")[1].split("\n## ")[0]
-    (tmp_path / "build").mkdir()
-    (tmp_path / "build/chase").symlink_to(chase.path)
-    for folder in ("maps", "scenarios"):
-        (tmp_path / folder).symlink_to(ROOT / folder)
-    script = "".join(re.findall(r"```sh\n(.*?)```", tutorial, re.DOTALL))
-    subprocess.run(["bash", "-euc", script], cwd=tmp_path, check=True, timeout=500)
-    for page in ("caves.html", "terrain.html", "tutorial/report.html"):
-        assert (tmp_path / page).read_text().lower().startswith("<!doctype html>")
+class Block(NamedTuple):
+    mark: str
+    note: str
+    language: str
+    text: str
+
+
+def blocks(page):
+    return [Block(*found) for found in BLOCK.findall(page.read_text())]
+
+
+def script(page, language):
+    return "".join(block.text for block in blocks(page)
+                   if block.language == language and not block.mark)
+
+
+def pages_with(language):
+    return [pytest.param(page, id=str(page.relative_to(ROOT)))
+            for page in PAGES if script(page, language)]
+
+
+def run(*words, **options):
+    result = subprocess.run(words, capture_output=True, text=True, timeout=500, **options)
+    assert result.returncode == 0, result.stderr
+
+
+@pytest.fixture
+def checkout(chase, page, tmp_path, monkeypatch):
+    """Stands for a built checkout, in which the reader has saved the page's files."""
+    built = Path(chase.path).parent
+    for target in built, ROOT / "maps", ROOT / "scenarios":
+        (tmp_path / ("build" if target == built else target.name)).symlink_to(target)
+    for block in blocks(page):
+        if block.mark == "file":
+            (tmp_path / block.note).write_text(block.text)
+    monkeypatch.setenv("PATH", str(built), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONPATH", str(built / "python"), prepend=os.pathsep)
+    monkeypatch.setenv("OMP_WAIT_POLICY", "passive")  # other tests share the cores
+    return tmp_path
+
+
+@pytest.mark.parametrize("page", pages_with("sh"))
+def test_the_commands_run_as_written(page, checkout):
+    run("bash", "-euxo", "pipefail", "-c", script(page, "sh"), cwd=checkout)
+
+
+@pytest.mark.parametrize("page", pages_with("python"))
+def test_the_python_runs_as_written(page, checkout):
+    if "import chase" in script(page, "python") and not (checkout / "build/python/chase").is_dir():
+        pytest.skip("the Python package is not built")
+    run(sys.executable, "-c", script(page, "python"), cwd=checkout)
+
+
+def test_the_whole_cpp_files_compile():
+    files = [block.text for page in PAGES for block in blocks(page)
+             if block.mark == "file" and block.language == "cpp"]
+    assert files
+    for text in files:
+        run(os.environ.get("CXX", "c++"), "-std=c++20", "-fsyntax-only", "-I", ROOT, "-xc++", "-",
+            input=text)
+
+
+def test_commands_that_are_not_run_use_options_that_exist(chase):
+    costly = "".join(block.text for page in PAGES for block in blocks(page)
+                     if block.mark == "not run")
+    calls = re.findall(r"\bchase (\w+) (.*)", costly.replace("\\\n", ""))
+    assert calls
+    unknown = [(command, option) for command, words in calls
+               for option in re.findall(r"--[\w-]+", words)
+               if f"{option} " not in chase(command, "--help").stdout]
+    assert unknown == []
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+def links(page):
+    """Each target within the checkout, with its anchor."""
+    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text()))
+    return [((page.parent / path).resolve() if path else page, anchor)
+            for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose)]
+
+
 def test_every_link_leads_to_a_file_and_a_heading():
-    broken = []
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("results/*.md")]:
-        prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
-        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
-            target = page.parent / path if path else page
-            if not target.exists() or anchor and anchor not in anchors(target):
-                broken.append(f"{page.name}: {path}#{anchor}")
+    broken = [f"{page}: {target}#{anchor}" for page in PAGES for target, anchor in links(page)
+              if not target.exists() or anchor and anchor not in anchors(target)]
     assert broken == []
+
+
+def test_the_readme_links_to_every_page():
+    linked = {target for target, _ in links(ROOT / "README.md")}
+    assert set(ROOT.glob("docs/**/*.md")) - linked == set()
+
+
+def test_every_path_that_the_manual_names_exists():
+    ours = re.compile(r"(?<![\w/.-])(?:agents|cpd|maps|mts|scenarios|scripts|tests)/[\w/.-]*\w")
+    made_up = {"agents/drifting/register.cpp", "mts/hunters/greedy.cpp", "maps/SET"}
+    named = {path for page in PAGES for path in ours.findall(page.read_text())}
+    assert {path for path in named if not (ROOT / path).exists()} == made_up
+
+
+def test_the_manual_describes_every_hunter_prey_and_behaviour(chase):
+    names = re.findall(r"^  ([a-z]\S*)  ", chase("list").stdout, re.MULTILINE)
+    assert {"mtscopa", "scripted", "pursue"} <= set(names)
+    manual = "".join(page.read_text() for page in ROOT.glob("docs/**/*.md"))
+    assert [name for name in names if not re.search(rf'[`"\[]{name}[`"\]]', manual)] == []
