@@ -35,7 +35,8 @@ function sortBy(title) {
 function valuesOf(facet) {
   const values = new Set();
   for (const title of all(`th[data-facet="${facet}"]`)) {
-    for (const row of rowsOf(title.closest("table"))) values.add(row.cells[title.cellIndex].textContent);
+    const rows = rowsOf(title.closest("table"));
+    for (const row of rows) values.add(row.cells[title.cellIndex].textContent);
   }
   values.delete("");
   return [...values];
