@@ -18,11 +18,8 @@ struct Field {
 
 using Row = std::vector<Field>;
 
-/// Text as one field, quoted as needed, and never a formula to a spreadsheet.
-std::string text_field(std::string_view text);
-
-/// Each ends its line.
-std::string csv_header(const Row& row);
-std::string csv_line(const Row& row);
+/// Each ends its line. Text is quoted as needed, and is never a formula to a spreadsheet.
+std::string csv_header(const Row& row, std::string_view end = "\r\n");
+std::string csv_line(const Row& row, std::string_view end = "\r\n");
 
 }  // namespace chase::experiments

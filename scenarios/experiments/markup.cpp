@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include <fmt/core.h>
+
 namespace chase::experiments {
 namespace {
 
@@ -63,6 +65,21 @@ std::string shortened(std::string_view text, std::size_t most) {
   return std::string(text.substr(0, offset_of(text, most / 2)))
       .append("…")
       .append(text.substr(offset_of(text, length - (most - 1) / 2)));
+}
+
+std::string svg_text(double x, double y, std::string_view text, std::string_view attributes) {
+  if (text.empty()) return "";
+  return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\"{}{}>{}</text>\n", x, y,
+                     attributes.empty() ? "" : " ", attributes, escaped(text));
+}
+
+std::string svg_file(double width, double height, std::string_view title,
+                     std::string_view attributes, std::string_view body) {
+  return fmt::format(
+      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0:.0f}\" height=\"{1:.0f}\" "
+      "viewBox=\"0 0 {0:.0f} {1:.0f}\" role=\"img\" {2} stroke-linejoin=\"round\">\n"
+      "<title>{3}</title>\n<rect width=\"{0:.0f}\" height=\"{1:.0f}\" fill=\"#fff\"/>\n{4}</svg>\n",
+      width, height, attributes, escaped(title), body);
 }
 
 }  // namespace chase::experiments

@@ -8,7 +8,7 @@ namespace chase::experiments {
 namespace {
 
 // Scenes work in single precision, so more digits would be noise. Counts keep all of theirs.
-std::string number_text(double value) {
+std::string metric_text(double value) {
   if (!std::isfinite(value)) return "";
   return std::trunc(value) == value ? fmt::format("{:.0f}", value) : fmt::format("{:.7g}", value);
 }
@@ -25,7 +25,7 @@ Row scene_row(const SceneRun& run, std::span<const std::string> names,
           {"outcome", text, run.failure.empty() ? "finished" : "failed"},
           {"failure", text, run.failure}};
   for (std::size_t i = 0; i < names.size(); ++i) {
-    row.push_back({names[i], number, i < values.size() ? number_text(values[i]) : ""});
+    row.push_back({names[i], number, i < values.size() ? metric_text(values[i]) : ""});
   }
   return row;
 }

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "scenarios/experiments/race.h"
+#include "scenarios/experiments/tally.h"
 
 namespace chase::experiments {
 
@@ -14,26 +14,12 @@ namespace chase::experiments {
 std::optional<double> ratio(std::uint64_t numerator, std::uint64_t denominator);
 
 /// The chases of one hunter under one limit, summed.
-struct Standing {
-  struct Sums {
-    std::uint64_t moves = 0;
-    std::uint64_t rounds = 0;
-    std::uint64_t think_ns = 0;
-  };
-
+struct Standing : Tally {
   std::string hunter;
   std::string limit;
-  std::uint64_t chases = 0;
-  std::map<mts::Outcome, std::uint64_t> outcomes{};
-  Effort effort{};        ///< Over all the chases.
-  Sums captures{};        ///< Over its captures.
-  Sums paired{};          ///< Over the instances that the first hunter captured too.
+  Sums paired{};          ///< Over the instances that it and the first hunter captured.
   Sums paired_first{};    ///< The first hunter's, over the same instances.
   std::string failure{};  ///< The first, with its instance.
-
-  std::uint64_t count(mts::Outcome outcome) const {
-    return outcomes.contains(outcome) ? outcomes.at(outcome) : 0;
-  }
 };
 
 /// A race's totals.

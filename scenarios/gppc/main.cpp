@@ -56,20 +56,31 @@ std::string validity(const Map& map, const Turns& path) {
   return "valid";
 }
 
+experiments::Row result_row(const Words& words, const Instance& instance, const Turns& path,
+                            std::chrono::nanoseconds time) {
+  using enum experiments::Field::Type;
+  const std::string ns = std::to_string(time.count());  // one call gives the whole path
+  return {{"map", text, words[1]},
+          {"scen", text, words[2]},
+          {"experiment_id", whole, std::to_string(instance.index)},
+          {"path_size", whole, std::to_string(path.size())},
+          {"path_length", number, fmt::format("{:.9f}", length_of(path))},
+          {"ref_length", number, fmt::format("{:.9f}", instance.cost)},
+          {"time_cost", whole, ns},
+          {"20steps_cost", whole, ns},
+          {"max_step_time", whole, ns}};
+}
+
 void answer_scenario(const Words& words, const Map& map, void* data) {
   const Scenario scenario = load_scenario(words[2], map, words[1]);
-  std::string table =
-      "map,scen,experiment_id,path_size,path_length,ref_length,time_cost,20steps_cost,max_step_"
-      "time\n";
+  constexpr std::string_view kLineEnd = "\n";  // as the competition's own program has it
+  std::string table = csv_header(result_row(words, {}, {}, {}), kLineEnd);
   Turns path;
   for (const Instance& row : scenario.instances) {
     const auto started = std::chrono::steady_clock::now();
     GetPath(data, location(row.start), location(row.goal), path);
     const std::chrono::nanoseconds time = std::chrono::steady_clock::now() - started;
-    // One call gives the whole path, so the three times are the same.
-    table += fmt::format("{0},{1},{2},{3},{4:.9f},{5:.9f},{6},{6},{6}\n",
-                         experiments::text_field(words[1]), experiments::text_field(words[2]),
-                         row.index, path.size(), length_of(path), row.cost, time.count());
+    table += csv_line(result_row(words, row, path, time), kLineEnd);
     if (words[0] != "-check") continue;
     print(fmt::format("{} {} {} {} {} {}", row.start.x, row.start.y, row.goal.x, row.goal.y,
                       validity(map, path), path.size()));

@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "cpd/support/text.h"
+#include "scenarios/experiments/numerals.h"
 #include "scenarios/replay/svg_stage.h"
 
 namespace chase::replay {
@@ -20,8 +21,6 @@ constexpr std::size_t kMostPlaces = 40'000;  // of all the agents of a take
 constexpr std::size_t kMostKeyFrames = 600;
 constexpr std::size_t kMostRedrawings = 60;  // of cells, links and marks
 constexpr std::size_t kFewAgents = 12;
-
-constexpr Colour kClosed = 0x8e2a4f;
 
 Colour colour_of_cost(std::uint16_t cost) {
   if (cost == 0) return kClosed;
@@ -165,7 +164,8 @@ class TakeAnimator {
       for (const auto& [at, change] : changes[link]) data.change(at, link_path(*change));
       markup += fmt::format(R"(<path d="{}">{}</path>)", data.first(), data.held("d", seconds_));
     }
-    return fmt::format(R"(<g fill="none" stroke="#7f93b2" stroke-width=".6">{}</g>)", markup);
+    return fmt::format(R"(<g fill="none" stroke="{}" stroke-width=".6">{}</g>)", hex(kLink),
+                       markup);
   }
 
   std::string link_path(const Trace::LinkChange& change) const {
@@ -298,14 +298,11 @@ std::string thinking_text(const Trace::Take& take) {
     for (const Trace::Thought& thought : frame.thoughts) total += thought.ns;
     count += static_cast<double>(frame.thoughts.size());
   }
-  if (total <= 0) return "";
-  const double ns = total / count;
-  if (ns < 1000) return fmt::format("{:.0f} ns a move", ns);
-  return fmt::format("{:.1f} {} a move", ns / (ns < 1e6 ? 1e3 : 1e6), ns < 1e6 ? "µs" : "ms");
+  return total > 0 ? experiments::duration_text(total / count) + " a move" : "";
 }
 
 std::string panel(const Trace::Take& take, const TakeAnimator& animator, const SvgStage& stage) {
-  const std::string quiet = fmt::format(R"(fill="{}")", hex(kQuietInk));
+  const std::string quiet = fmt::format(R"(fill="{}")", hex(kQuiet));
   return concat(svg_text(0, -8, take.name, R"(font-weight="600")"),
                 svg_text(stage.width(), -8, thinking_text(take), quiet + R"( text-anchor="end")"),
                 R"svg(<g clip-path="url(#edge)"><use href="#stage"/>)svg", animator.markup(),

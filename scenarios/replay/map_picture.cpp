@@ -24,7 +24,7 @@ MapPicture paint(const Map& map, std::string title, auto region_of) {
                      .regions = {{"blocked", 0x394150},
                                  {"open", kFloor},
                                  {"costly", kCostly},
-                                 {"source", kPaper},
+                                 {"source", kCard},
                                  {"unreachable", 0xdfe2e8},
                                  {"north", 0x6ea8f5},
                                  {"east", 0xf7a35c},
@@ -129,7 +129,7 @@ std::string picture_svg(const MapPicture& picture, std::uint32_t scale) {
   }
   body += "</g>\n";
   if (const auto cell = picture.source) {
-    for (const auto& [colour, thickness] : {std::pair{kPaper, 5}, std::pair{kInk, 2}}) {
+    for (const auto& [colour, thickness] : {std::pair{kCard, 5}, std::pair{kInk, 2}}) {
       body += fmt::format(
           R"(<circle cx="{}" cy="{}" r="{:.1f}" fill="none" stroke="{}" stroke-width="{}"/>)",
           kLeft + (cell->x + 0.5) * scale, kTop + (cell->y + 0.5) * scale, ring_radius(scale),

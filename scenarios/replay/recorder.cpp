@@ -85,8 +85,6 @@ std::string outcome_text(const mts::ChaseResult& result) {
                 result.failure.empty() ? "" : ": ", result.failure);
 }
 
-}  // namespace
-
 Trace chase_stage(const Map& map, std::string title, const mts::Senses& senses) {
   Trace trace{
       .title = std::move(title),
@@ -97,6 +95,8 @@ Trace chase_stage(const Map& map, std::string title, const mts::Senses& senses) 
   for (const Sense& sense : limited(senses)) trace.layers.push_back({sense.name});
   return trace;
 }
+
+}  // namespace
 
 void ChaseRecorder::observe(const mts::Snapshot& now) {
   hunters_ = now.hunters.size();

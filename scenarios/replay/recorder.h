@@ -10,14 +10,10 @@
 // From chases on a grid to traces.
 namespace chase::replay {
 
-/// A trace with no take yet, for those of ChaseRecorder.
-Trace chase_stage(const Map& map, std::string title, const mts::Senses& senses = {});
-
 /// Records one chase, as its Rules::spectator. The map must outlive it.
 class ChaseRecorder {
  public:
-  explicit ChaseRecorder(const Map& map, const mts::Senses& senses = {})
-      : map_(map), senses_(senses) {}
+  ChaseRecorder(const Map& map, const mts::Senses& senses) : map_(map), senses_(senses) {}
 
   void observe(const mts::Snapshot& now);
 

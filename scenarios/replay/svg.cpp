@@ -6,11 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "scenarios/experiments/markup.h"
-
 namespace chase::replay {
-
-using experiments::escaped;
 
 Colour nth_colour(std::size_t index) {
   constexpr std::array<Colour, 8> kColours{0x1f6feb, 0xe8590c, 0x12936a, 0xa347d1,
@@ -22,23 +18,14 @@ std::string hex(Colour colour) { return fmt::format("#{:06x}", colour); }
 
 std::string svg_document(double width, double height, std::string_view title,
                          std::string_view body) {
-  return fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" )"
-      R"(viewBox="0 0 {0:.0f} {1:.0f}" font-family="system-ui, sans-serif" font-size="13" )"
-      R"(fill="{2}" stroke-linejoin="round" stroke-linecap="round">)"
-      "\n<title>{3}</title>\n"
-      R"(<rect width="100%" height="100%" rx="8" fill="{4}"/>)"
-      "\n{5}</svg>\n",
-      width, height, hex(kInk), escaped(title), hex(kPaper), body);
-}
-
-std::string svg_text(double x, double y, std::string_view text, std::string_view attributes) {
-  return fmt::format("<text x=\"{:.0f}\" y=\"{:.0f}\" {}>{}</text>\n", x, y, attributes,
-                     escaped(text));
+  const std::string style = fmt::format(
+      R"(font-family="system-ui, sans-serif" font-size="13" fill="{}" stroke-linecap="round")",
+      hex(kInk));
+  return experiments::svg_file(width, height, title, style, body);
 }
 
 void SvgLegend::add(Colour colour, std::string_view name) {
-  const double width = 30 + 7.5 * static_cast<double>(name.size());
+  const double width = 30 + 7.5 * static_cast<double>(experiments::length_of(name));
   if (x_ > left_ && x_ + width > right_) {
     x_ = left_;
     y_ += kLine;

@@ -5,17 +5,25 @@
 #include <string>
 #include <string_view>
 
+#include "scenarios/experiments/markup.h"
+
 // What the pictures share.
 namespace chase::replay {
 
-/// Colours as 0xRRGGBB, those of the page's light theme.
+using experiments::svg_text;
+
+/// Colours as 0xRRGGBB. Each constant has its namesake in the light theme of page/page.css.
 using Colour = std::uint32_t;
-inline constexpr Colour kPaper = 0xffffff;
+inline constexpr Colour kCard = 0xffffff;
 inline constexpr Colour kInk = 0x1c2330;
-inline constexpr Colour kQuietInk = 0x626c7c;
+inline constexpr Colour kQuiet = 0x626c7c;
 inline constexpr Colour kFloor = 0xfcfbf8;
 inline constexpr Colour kWall = 0x566073;
 inline constexpr Colour kCostly = 0xd9a21b;
+inline constexpr Colour kClosed = 0x8e2a4f;
+inline constexpr Colour kAlarm = 0xd1242f;
+inline constexpr Colour kLink = 0x7f93b2;
+inline constexpr Colour kRamp = 0x8a6d3b;
 
 /// Eight that differ, and then the same again.
 Colour nth_colour(std::size_t index);
@@ -23,12 +31,9 @@ Colour nth_colour(std::size_t index);
 /// "#rrggbb".
 std::string hex(Colour colour);
 
-/// A whole file, with a background. `title` is plain text, and `body` is markup.
+/// A whole file. `title` is plain text, and `body` is markup.
 std::string svg_document(double width, double height, std::string_view title,
                          std::string_view body);
-
-/// A <text> element for plain text. Bytes that XML forbids become U+FFFD.
-std::string svg_text(double x, double y, std::string_view text, std::string_view attributes = "");
 
 /// A row of coloured dots with their names, which wraps.
 class SvgLegend {

@@ -144,7 +144,7 @@ std::string SvgStage::terrain() const {
       return field.heights[y * field.rows / rows * field.columns + x * field.columns / columns] >
              level;
     };
-    bands += filled(cells_path(columns, rows, above), 0x8a6d3b, 0.08);
+    bands += filled(cells_path(columns, rows, above), kRamp, 0.08);
   }
   const auto stretch = [](std::uint32_t samples, std::uint32_t cells) {
     return static_cast<float>(samples - 1) / static_cast<float>(cells);

@@ -12,8 +12,6 @@ namespace chase::replay {
 /// One storey of a trace's stage, fitted into a box, with pixels for units.
 class SvgStage {
  public:
-  static constexpr Colour kAlarm = 0xd1242f;
-
   /// The trace must outlive it.
   SvgStage(const Trace& trace, std::size_t storey, double most_width, double most_height);
 

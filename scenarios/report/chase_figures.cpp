@@ -4,6 +4,7 @@
 
 #include "cpd/support/parallel.h"
 #include "cpd/support/text.h"
+#include "scenarios/experiments/numerals.h"
 #include "scenarios/report/chase_report.h"
 
 namespace chase::report {
@@ -130,7 +131,7 @@ std::vector<Figure> move_time_figures(const ChaseRuns& runs, const Groups& overa
   const std::string floor =
       std::isnan(clock_floor_ns)
           ? "the clock's floor, which these results do not record."
-          : concat("the clock's floor of ", duration_text(clock_floor_ns), '.');
+          : concat("the clock's floor of ", experiments::duration_text(clock_floor_ns), '.');
   const Figure empty{
       .name = "move-times",
       .title = "Distribution of time per move",
@@ -143,7 +144,7 @@ std::vector<Figure> move_time_figures(const ChaseRuns& runs, const Groups& overa
       .shared_x = true};
   std::vector<Figure> figures(runs.settings.size(), empty);
   for (const Group& group : overall.all) {
-    std::vector<Point> points = tail_of(group.tally.move_ns);
+    std::vector<Point> points = tail_of(group.tally.effort.move_ns);
     if (points.empty()) continue;
     const Limit& limit = runs.limits[group.limit];
     std::vector<Rule> rules{{.x = clock_floor_ns, .label = "clock's floor"}};

@@ -11,6 +11,7 @@
 namespace chase::report {
 namespace {
 
+using mts::Outcome;
 using Cells = std::vector<Cell>;
 
 template <class Item>
@@ -66,8 +67,15 @@ Table table_of(const ChaseRuns& runs, const Groups& groups, const Measures& meas
   return table;
 }
 
+double per_capture(const Tally& tally, std::uint64_t sum) {
+  return quotient(static_cast<double>(sum), static_cast<double>(tally.count(Outcome::captured)));
+}
+
 double overrun_percent(const ChaseRuns& runs, const Group& group) {
-  return runs.limits[group.limit].unit == Limit::Unit::none ? kNone : group.tally.overrun_percent();
+  if (!runs.has_overruns || runs.limits[group.limit].unit == Limit::Unit::none) return kNone;
+  const Effort& effort = group.tally.effort;
+  return quotient(100 * static_cast<double>(effort.overruns),
+                  static_cast<double>(effort.decisions));
 }
 
 Measures summary(const ChaseRuns& runs, const std::string& baseline) {
@@ -87,17 +95,17 @@ Measures summary(const ChaseRuns& runs, const std::string& baseline) {
           [&runs](const Group& group) -> Cells {
             const Tally& tally = group.tally;
             return {tally.chases,
-                    tally.outcomes.front(),
-                    tally.outcomes.back(),
-                    tally.per_capture(tally.moves),
-                    tally.per_capture(tally.think_ns),
+                    tally.count(Outcome::captured),
+                    tally.count(Outcome::hunter_failed),
+                    per_capture(tally, tally.captures.moves),
+                    per_capture(tally, tally.captures.think_ns),
                     group.think_ns.ratio,
                     group.moves.ratio,
                     overrun_percent(runs, group)};
           }};
 }
 
-Measures outcomes() {
+Measures outcomes(const ChaseRuns& runs) {
   const std::string mean = "Mean of a capture";
   return {{"outcomes",
            "Outcomes and means",
@@ -113,13 +121,15 @@ Measures outcomes() {
             {"mean_rounds", "Rounds", Format::number, mean},
             {"mean_expansions", "Expansions", Format::number, mean},
             {"mean_think_ns", "Time", Format::nanoseconds, mean}}},
-          [](const Group& group) {
+          [&runs](const Group& group) {
             const Tally& tally = group.tally;
             Cells cells{tally.chases};
-            cells.insert(cells.end(), tally.outcomes.begin(), tally.outcomes.end());
-            for (const double sum : {tally.moves, tally.rounds, tally.expansions, tally.think_ns}) {
-              cells.emplace_back(tally.per_capture(sum));
-            }
+            for (const Outcome outcome : kOutcomes) cells.emplace_back(tally.count(outcome));
+            const Tally::Sums& sums = tally.captures;
+            append(cells, {per_capture(tally, sums.moves),
+                           runs.has_rounds ? per_capture(tally, sums.rounds) : kNone,
+                           runs.has_expansions ? per_capture(tally, sums.expansions) : kNone,
+                           per_capture(tally, sums.think_ns)});
             return cells;
           }};
 }
@@ -165,14 +175,14 @@ Measures move_times(const ChaseRuns& runs) {
             {"max_move_ns", "Longest", Format::nanoseconds},
             {"overrun_percent", "Late, %", Format::percent}}},
           [&runs](const Group& group) {
-            const Tally& tally = group.tally;
-            const bool timed = !tally.move_ns.buckets().empty();
-            Cells cells{tally.decisions};
+            const Effort& effort = group.tally.effort;
+            const bool timed = !effort.move_ns.buckets().empty();
+            Cells cells{effort.decisions};
             for (const unsigned percent : {50, 90, 99}) {
-              cells.emplace_back(timed ? static_cast<double>(tally.move_ns.percentile(percent))
+              cells.emplace_back(timed ? static_cast<double>(effort.move_ns.percentile(percent))
                                        : kNone);
             }
-            append(cells, {tally.max_move_ns > 0 ? tally.max_move_ns : kNone,
+            append(cells, {effort.max_move_ns > 0 ? Cell(effort.max_move_ns) : Cell(kNone),
                            overrun_percent(runs, group)});
             return cells;
           }};
@@ -204,7 +214,7 @@ Table overrun_table(const ChaseRuns& runs, const Groups& by_domain, const Manife
     if (runs.limits[group.limit].unit == Limit::Unit::none) continue;
     Cells& shares = measured[{group.setting, group.limit, group.hunter}];
     shares.resize(runs.domains.size(), kNone);
-    shares[group.place] = group.tally.overrun_percent();
+    shares[group.place] = overrun_percent(runs, group);
   }
   for (const auto& [key, shares] : measured) {
     const Limit& limit = runs.limits[key[1]];
@@ -272,7 +282,7 @@ std::size_t choose_baseline(const ChaseRuns& runs, const Manifest& manifest,
 
 void warn_of_unpaired(const ChaseRuns& runs, const Groups& overall, Document& document) {
   const auto count = std::ranges::count_if(overall.all, [&](const Group& group) {
-    const bool captured = group.tally.outcomes.front() > 0;
+    const bool captured = group.tally.count(Outcome::captured) > 0;
     return captured && group.pairs.empty() && runs.hunters[group.hunter] != document.baseline;
   });
   if (count == 0) return;
@@ -321,7 +331,7 @@ Document chase_document(const ChaseRuns& runs, const Manifest& manifest,
                  .figures = move_time_figures(runs, overall, manifest.clock_floor_ns),
                  .tables = {overrun_table(runs, by_domain, manifest)}};
   append(timing.tables, at_each_level(move_times(runs)));
-  Section endings{.title = "Outcomes", .tables = at_each_level(outcomes())};
+  Section endings{.title = "Outcomes", .tables = at_each_level(outcomes(runs))};
   endings.tables.push_back(
       runs.failures.table({{"map", "Map", Format::facet}, {"hunter", "Hunter", Format::facet}}));
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <stdexcept>
 #include <unordered_map>
 
@@ -157,6 +156,9 @@ class ChaseReader {
   ChaseRuns read(const Manifest& manifest) {
     for (; csv_.next(); ++runs_.rows) add_to(batch());
     for (Batch& batch : runs_.batches) sort_trials(batch.trials, csv_.location().file);
+    runs_.has_rounds = rounds_.has_value();
+    runs_.has_expansions = expansions_.has_value();
+    runs_.has_overruns = overruns_.has_value();
     runs_.hunters = hunters_.values();
     name_settings(settings_.values(), runs_);
     name_maps(maps_.values(), manifest, runs_);
@@ -211,12 +213,14 @@ class ChaseReader {
     return number;
   }
 
-  std::size_t outcome() const {
+  mts::Outcome outcome() const {
     const std::string_view text = csv_.text(outcome_);
-    const auto* found = std::ranges::find(kOutcomes, text);
-    if (found == kOutcomes.end())
-      csv_.fail(unknown_name("outcome", text, {kOutcomes.begin(), kOutcomes.end()}));
-    return found - kOutcomes.begin();
+    for (const mts::Outcome known : kOutcomes) {
+      if (name_of(known) == text) return known;
+    }
+    Words names;
+    for (const mts::Outcome known : kOutcomes) names.emplace_back(name_of(known));
+    csv_.fail(unknown_name("outcome", text, names));
   }
 
   std::size_t instance_key() {
@@ -225,33 +229,36 @@ class ChaseReader {
     return std::hash<std::string>{}(key_);
   }
 
-  // A column that the file lacks has no sum. In one that it has, every capture needs a value.
-  double of_capture(CsvReader::Column column) const {
-    if (!column) return kNone;
-    if (csv_.blank(column)) csv_.fail(concat("this capture has no ", csv_.header()[*column]));
-    return csv_.count(column);
+  std::uint64_t whole(CsvReader::Column column) const {
+    return static_cast<std::uint64_t>(csv_.count(column));
+  }
+
+  // Every capture needs a value in each of these columns that the file has.
+  Tally::Sums capture() const {
+    for (const auto column : {moves_, think_, rounds_, expansions_}) {
+      if (column && csv_.blank(column)) csv_.fail("this capture has no " + csv_.header()[*column]);
+    }
+    return {whole(moves_), whole(rounds_), whole(expansions_), whole(think_)};
   }
 
   void add_to(Batch& batch) {
-    Tally& tally = batch.tally;
-    const std::size_t ending = outcome();
+    const mts::Outcome ending = outcome();
     ChaseTrial trial{instance_key(), csv_.line(), kNone, kNone};
-    ++tally.chases;
-    ++tally.outcomes[ending];
-    if (kOutcomes[ending] == "captured") {
-      tally.moves += trial.moves = of_capture(moves_);
-      tally.think_ns += trial.think_ns = of_capture(think_);
-      tally.rounds += of_capture(rounds_);
-      tally.expansions += of_capture(expansions_);
-    } else if (kOutcomes[ending] == "hunter_failed") {
+    Tally::Sums sums;
+    if (ending == mts::Outcome::captured) {
+      sums = capture();
+      trial.moves = static_cast<double>(sums.moves);
+      trial.think_ns = static_cast<double>(sums.think_ns);
+    } else if (ending == mts::Outcome::hunter_failed) {
       runs_.unmeasured += csv_.blank(think_) ? 1 : 0;
       failed_.push_back({static_cast<std::size_t>(&batch - runs_.batches.data()),
                          std::string(csv_.text(failure_)), trial.line});
     }
-    tally.decisions += csv_.count(decisions_);
-    tally.overruns += overruns_ ? csv_.count(overruns_) : kNone;
-    tally.max_move_ns = std::max(tally.max_move_ns, csv_.count(max_move_));
-    add_move_times(tally.move_ns);
+    batch.tally.add(ending, sums);
+    batch.tally.effort.merge({.decisions = whole(decisions_),
+                              .overruns = whole(overruns_),
+                              .max_move_ns = whole(max_move_)});
+    add_move_times(batch.tally.effort.move_ns);
     batch.trials.push_back(trial);
   }
 
@@ -296,19 +303,6 @@ class ChaseReader {
 };
 
 }  // namespace
-
-void Tally::merge(const Tally& other) {
-  chases += other.chases;
-  for (std::size_t i = 0; i < outcomes.size(); ++i) outcomes[i] += other.outcomes[i];
-  moves += other.moves;
-  rounds += other.rounds;
-  expansions += other.expansions;
-  think_ns += other.think_ns;
-  decisions += other.decisions;
-  overruns += other.overruns;
-  max_move_ns = std::max(max_move_ns, other.max_move_ns);
-  move_ns.merge(other.move_ns);
-}
 
 ChaseRuns read_chase_runs(CsvReader& csv, const Manifest& manifest) {
   return ChaseReader(csv).read(manifest);

@@ -3,32 +3,22 @@
 #include <array>
 #include <cstddef>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "cpd/harness/histogram.h"
 #include "cpd/harness/limit.h"
+#include "scenarios/experiments/tally.h"
 #include "scenarios/report/csv_reader.h"
 #include "scenarios/report/failures.h"
 #include "scenarios/report/manifest.h"
 
 namespace chase::report {
 
-inline constexpr std::array<std::string_view, 5> kOutcomes{"captured", "unreachable", "round_cap",
-                                                           "walled_in", "hunter_failed"};
+using experiments::Tally;
 
-/// Sums over chases.
-struct Tally {
-  std::size_t chases = 0;
-  std::array<std::size_t, kOutcomes.size()> outcomes{};
-  double moves = 0, rounds = 0, expansions = 0, think_ns = 0;  ///< Of the captures.
-  double decisions = 0, overruns = 0, max_move_ns = 0;         ///< Of all chases.
-  Histogram move_ns;
-
-  void merge(const Tally& other);
-  double per_capture(double sum) const { return quotient(sum, static_cast<double>(outcomes[0])); }
-  double overrun_percent() const { return quotient(100 * overruns, decisions); }
-};
+/// In the order of the tables' columns.
+inline constexpr std::array kOutcomes{mts::Outcome::captured, mts::Outcome::unreachable,
+                                      mts::Outcome::round_cap, mts::Outcome::walled_in,
+                                      mts::Outcome::hunter_failed};
 
 struct ChaseTrial {
   std::size_t key, line;
@@ -61,6 +51,11 @@ struct ChaseRuns {
   Failures failures;  ///< By map and hunter.
   std::size_t rows = 0;
   std::size_t unmeasured = 0;  ///< Failures whose times were lost with their process.
+
+  // A column that the file lacks sums to 0, which must not pass for a result.
+  bool has_rounds = false;
+  bool has_expansions = false;
+  bool has_overruns = false;
 };
 
 ChaseRuns read_chase_runs(CsvReader& csv, const Manifest& manifest);

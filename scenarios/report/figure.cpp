@@ -14,9 +14,9 @@
 namespace chase::report {
 namespace {
 
-using experiments::escaped;
 using experiments::length_of;
 using experiments::shortened;
+using experiments::svg_text;
 
 // Okabe and Ito's colours, which the colour-blind tell apart; a grey stands for their yellow.
 constexpr std::array kColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
@@ -33,12 +33,6 @@ constexpr std::size_t kLongestLabel = 40;
 
 double width_of(std::string_view text) {
   return kLetterWidth * static_cast<double>(std::min(length_of(text), kLongestLabel));
-}
-
-std::string text_at(double x, double y, std::string_view text, std::string_view attributes = "") {
-  if (text.empty()) return "";
-  return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\"{}>{}</text>\n", x, y, attributes,
-                     escaped(text));
 }
 
 std::string stroke(std::string_view path, std::string_view colour, std::string_view attributes) {
@@ -101,8 +95,8 @@ class Plot {
 
   std::string draw(const Panel& panel, bool y_labels) const {
     const auto letters = static_cast<std::size_t>(box_.width / (kLetterWidth + 0.6));
-    std::string svg = text_at(box_.left, box_.top - 8, shortened(panel.title, letters),
-                              R"( font-weight="bold" font-size="13")");
+    std::string svg = svg_text(box_.left, box_.top - 8, shortened(panel.title, letters),
+                               R"(font-weight="bold" font-size="13")");
     svg += axes(y_labels);
     for (const Rule& rule : panel.rules) svg += rule_svg(rule);
     for (const Series& series : panel.series) svg += intervals(series);
@@ -128,7 +122,7 @@ class Plot {
       const double x = x_at(value);
       frame += segment(x, bottom(), x, bottom() + (label.empty() ? 2 : 4));
       if (!label.empty()) grid += segment(x, box_.top, x, bottom());
-      labels += text_at(x, bottom() + 17, label, R"( text-anchor="middle")");
+      labels += svg_text(x, bottom() + 17, label, R"(text-anchor="middle")");
     }
     for (const auto& [value, label] : y_.ticks()) {
       const double y = y_at(value);
@@ -136,7 +130,7 @@ class Plot {
       if (!label.empty()) grid += segment(box_.left, y, right(), y);
       if (!y_labels) continue;
       labels +=
-          text_at(box_.left - 8, y + 4, shortened(label, kLongestLabel), R"( text-anchor="end")");
+          svg_text(box_.left - 8, y + 4, shortened(label, kLongestLabel), R"(text-anchor="end")");
     }
     return stroke(grid, "currentColor", R"( stroke-opacity=".1")") +
            stroke(frame, "currentColor", R"( stroke-width=".8")") + labels;
@@ -151,8 +145,8 @@ class Plot {
     if (!x_.shows(rule.x)) return "";
     const double x = x_at(rule.x);
     return stroke(segment(x, box_.top, x, bottom()), "currentColor", kDotted) +
-           text_at(4 - bottom(), x + 11, rule.label,
-                   R"x( font-size="10" transform="rotate(-90)")x");
+           svg_text(4 - bottom(), x + 11, rule.label,
+                    R"x(font-size="10" transform="rotate(-90)")x");
   }
 
   std::string intervals(const Series& series) const {
@@ -231,7 +225,7 @@ Legend legend_of(const Figure& figure, double left, double right) {
       const double y = legend.height - 6;
       legend.svg += line_svg(series, segment(x, y, x + kKeyWidth, y)) +
                     mark_svg(series, x + kKeyWidth / 2, y) +
-                    text_at(x + kKeyWidth + 6, y + 4, shortened(series.label, kLongestLabel));
+                    svg_text(x + kKeyWidth + 6, y + 4, shortened(series.label, kLongestLabel));
       x += width + 20;
     }
   }
@@ -277,10 +271,10 @@ Layout layout_of(const Figure& figure, const Scale& y) {
 
 std::string axis_labels(const Figure& figure, const Layout& layout, double top) {
   const double middle = top + (layout.height() + layout.title_height - Layout::kTickHeight) / 2;
-  return text_at((layout.left + layout.right()) / 2, top + layout.height() + 10, figure.x.label,
-                 R"( text-anchor="middle" font-size="13")") +
-         text_at(-middle, 17, figure.y.label,
-                 R"x( text-anchor="middle" font-size="13" transform="rotate(-90)")x");
+  return svg_text((layout.left + layout.right()) / 2, top + layout.height() + 10, figure.x.label,
+                  R"(text-anchor="middle" font-size="13")") +
+         svg_text(-middle, 17, figure.y.label,
+                  R"x(text-anchor="middle" font-size="13" transform="rotate(-90)")x");
 }
 
 }  // namespace
@@ -298,13 +292,11 @@ std::string figure_svg(const Figure& figure) {
     const Scale x(figure.x, std::move(values), layout.columns == 1 ? 8 : 5);
     body += Plot(layout.box(i, top), x, y).draw(figure.panels[i], i % layout.columns == 0);
   }
-  return fmt::format(
-      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0:.0f}\" height=\"{1:.0f}\" "
-      "viewBox=\"0 0 {0:.0f} {1:.0f}\" role=\"img\" color=\"#1c2128\" fill=\"currentColor\" "
-      "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\" stroke-linejoin=\"round\">\n"
-      "<title>{2}</title>\n<rect width=\"{0:.0f}\" height=\"{1:.0f}\" fill=\"#fff\"/>\n{3}</svg>\n",
-      layout.right() + 24, top + layout.height() + (figure.x.label.empty() ? 0 : 20),
-      escaped(figure.title), body);
+  return experiments::svg_file(
+      layout.right() + 24, top + layout.height() + (figure.x.label.empty() ? 0 : 20), figure.title,
+      R"(color="#1c2128" fill="currentColor" )"
+      R"(font-family="Helvetica, Arial, sans-serif" font-size="12")",
+      body);
 }
 
 }  // namespace chase::report

@@ -196,6 +196,11 @@ std::string page_html(const Document& document) {
   for (std::size_t i = 0; i < std::min(document.warnings.size(), kMostWarnings); ++i) {
     warnings += paragraph(document.warnings[i], " class=warning");
   }
+  if (document.warnings.size() > kMostWarnings) {
+    const std::size_t more = document.warnings.size() - kMostWarnings;
+    warnings += paragraph(concat("'chase report' prints ", counted(more, "more warning"), '.'),
+                          " class=warning");
+  }
   return fmt::format(
       R"(<!DOCTYPE html>
 <html lang="en">

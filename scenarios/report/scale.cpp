@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "cpd/support/text.h"
-#include "scenarios/report/table.h"
+#include "scenarios/experiments/numerals.h"
 
 namespace chase::report {
 namespace {
@@ -25,7 +25,8 @@ double round_step(double wish) {
 
 std::string tick_text(double value) {
   const double size = std::abs(value);
-  if (size >= 1e3 && size < 1e7 && value == std::floor(value)) return number_text(value);
+  if (size >= 1e3 && size < 1e7 && value == std::floor(value))
+    return experiments::number_text(value);
   return concat(value < 0 ? "−" : "", fmt::format("{:.6g}", size));
 }
 

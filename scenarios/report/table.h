@@ -51,10 +51,6 @@ struct Table {
 
 inline bool is_text(Format format) { return format == Format::text || format == Format::facet; }
 
-/// Three significant digits, or all of the whole part, with commas.
-std::string number_text(double value);
-std::string duration_text(double nanoseconds);
-
 /// The value as people see it; a dash if there is none.
 std::string cell_text(const Cell& cell, Format format);
 

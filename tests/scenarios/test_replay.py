@@ -409,6 +409,24 @@ def test_a_maps_name_stays_text_in_an_svg(chase, tmp_path, name, shown):
     assert root.findall(".//{*}b") == root.findall(".//{*}script") == []
 
 
+def test_every_name_of_a_trace_stays_text_in_an_svg(chase, tmp_path):
+    head = {"title": AWKWARD, "groups": [{"name": AWKWARD, "radius": 1}]}
+    save(tmp_path / "a.trace", lines_of(head, [{"time": 0, "agents": [{"x": 1}]}], name=AWKWARD,
+                                        heat=AWKWARD, outcome=AWKWARD))
+    chase("replay", "a.trace", "-o", "a.svg")
+    texts = [text.text for text in ElementTree.parse(tmp_path / "a.svg").iterfind(".//{*}text")]
+    assert texts == [f"{AWKWARD}: {AWKWARD}", AWKWARD, AWKWARD, AWKWARD]
+
+
+def test_pictures_have_the_colours_of_the_pages_light_theme():
+    folder = Path(__file__).resolve().parents[2] / "scenarios/replay"
+    light = dict(re.findall(r"--(\w+): (.*);", (folder / "page/page.css").read_text().split("}")[0]))
+    named = re.findall(r"Colour k(\w+) = 0x(\w+);", (folder / "svg.h").read_text())
+    assert named and [light[name.lower()] for name, _ in named] == [f"#{rgb}" for _, rgb in named]
+    series = re.findall(r"0x(\w{6})", (folder / "svg.cpp").read_text())
+    assert light["series"].split() == [f"#{rgb}" for rgb in series]
+
+
 def test_an_svg_moves_its_agents_with_no_script(chase, browser, tmp_path):
     chase("replay", STORED / "building.trace", "-o", "a.svg", "--duration", "10s", "--storey", 1)
     browser.open(tmp_path / "a.svg")

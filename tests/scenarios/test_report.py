@@ -81,6 +81,14 @@ def test_zeros_are_counted_and_leave_only_the_geometric_mean(chase):
     assert row["moves_p"] == 0.25
 
 
+def test_a_column_that_the_file_lacks_has_no_figure_rather_than_0(chase):
+    row = chase_row("new", 0, rounds=7)
+    del row["overruns"]
+    tables = report(chase, [row])["tables"]
+    only(tables["outcomes"], mean_rounds=7, mean_expansions=None)
+    only(tables["summary"], overrun_percent=None)
+
+
 def test_failures_are_counted_apart_and_never_paired(chase):
     rows = paired_rows([(20, 10), (40, 20)]) + [
         chase_row("mtscopa", 2, 30), chase_row("new", 2, "", "", outcome="hunter_failed",

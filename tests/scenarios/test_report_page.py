@@ -129,6 +129,20 @@ def test_names_stay_text_in_every_format(chase, browser):
     assert [line.count(" & ") + 1 for line in body] == [width] * 3
 
 
+def test_signs_that_latex_would_join_and_blanks_that_csv_would_lose_are_kept(chase):
+    name = " a--b''c,,d "
+    rows = paired_rows([(2, 1)], map=name) + paired_rows([(2, 1)], map=" , ")
+    report(chase, rows, maps=[{"path": " , ", "name": " e "}])
+    assert " a-{}-{}b'{}'{}c,{},{}d " in (chase.folder / "tables/ratios-by-map.tex").read_text()
+    assert '," e ",' in (chase.folder / "tables/ratios-by-map.csv").read_text()
+
+
+def test_a_page_says_how_many_warnings_it_leaves_out(chase):
+    remarks = {f"remark{i}": "fine" for i in range(23)}
+    assert len(report(chase, [scene_row("v", 1, x=1, **remarks)])["warnings"]) == 23
+    assert "prints 3 more warnings" in (chase.folder / "report.html").read_text()
+
+
 def test_columns_sort_by_value_with_gaps_last(chase, browser):
     rows = [chase_row(name, 0, moves, think) for name, moves, think in [
         ("a", 1200, 2_000_000), ("b", 90, 900), ("c", 300, 30_000)]]

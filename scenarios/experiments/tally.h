@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "mts/chase.h"
+
+namespace chase::experiments {
+
+/// Sums over chases, whether they have just run or are read from a file.
+struct Tally {
+  struct Sums {
+    std::uint64_t moves = 0;
+    std::uint64_t rounds = 0;
+    std::uint64_t expansions = 0;
+    std::uint64_t think_ns = 0;
+
+    void merge(const Sums& other) {
+      moves += other.moves;
+      rounds += other.rounds;
+      expansions += other.expansions;
+      think_ns += other.think_ns;
+    }
+  };
+
+  std::uint64_t chases = 0;
+  std::map<mts::Outcome, std::uint64_t> outcomes{};
+  Effort effort{};  ///< Over all the chases.
+  Sums captures{};  ///< Over the captures.
+
+  /// Counts one chase, but for its effort.
+  void add(mts::Outcome outcome, const Sums& sums) {
+    ++chases;
+    ++outcomes[outcome];
+    if (outcome == mts::Outcome::captured) captures.merge(sums);
+  }
+
+  void merge(const Tally& other) {
+    chases += other.chases;
+    for (const auto& [outcome, times] : other.outcomes) outcomes[outcome] += times;
+    effort.merge(other.effort);
+    captures.merge(other.captures);
+  }
+
+  std::uint64_t count(mts::Outcome outcome) const {
+    return outcomes.contains(outcome) ? outcomes.at(outcome) : 0;
+  }
+};
+
+}  // namespace chase::experiments
