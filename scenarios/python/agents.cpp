@@ -10,7 +10,6 @@
 namespace chase::python {
 namespace {
 
-using namespace py::literals;
 using mts::View;
 using mts::World;
 
@@ -218,7 +217,8 @@ std::vector<Item> copy_of(std::span<const Item> items) {
 
 void bind_view(py::module_& module) {
   using Self = const Borrowed<const View>&;
-  py::class_<Borrowed<const View>>(module, "View", "What an agent knows, during one decision.")
+  py::class_<Borrowed<const View>>(module, "View", "What an agent knows, during one decision.",
+                                   py::is_final())
       .def_property_readonly("position", [](Self view) { return view->self; })
       .def_property_readonly("target", [](Self view) { return view->target; })
       .def_property_readonly("hunters", [](Self view) { return copy_of(view->hunters); })
@@ -239,7 +239,7 @@ void bind_view(py::module_& module) {
 
 void bind_budget(py::module_& module) {
   using Self = const Borrowed<Budget>&;
-  py::class_<Borrowed<Budget>>(module, "Budget", "The account of one decision.")
+  py::class_<Borrowed<Budget>>(module, "Budget", "The account of one decision.", py::is_final())
       .def("count_search", [](Self budget) { budget->count_search(); })
       .def(
           "count_expansions", [](Self budget, std::uint64_t n) { budget->count_expansions(n); },
@@ -255,7 +255,8 @@ void bind_budget(py::module_& module) {
 
 void bind_world(py::module_& module) {
   using Self = const Borrowed<const World>&;
-  py::class_<Borrowed<const World>>(module, "World", "What is known before any chase.")
+  py::class_<Borrowed<const World>>(module, "World", "What is known before any chase.",
+                                    py::is_final())
       .def_property_readonly("map", [](Self world) { return world->map(); })
       .def_property_readonly("moves", [](Self world) { return static_cast<int>(world->moves()); })
       .def_property_readonly("database", [](Self world) { return world->database(); })

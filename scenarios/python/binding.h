@@ -20,6 +20,7 @@
 namespace chase::python {
 
 namespace py = pybind11;
+using py::literals::operator""_a;
 
 void bind_maps(py::module_& module);
 void bind_databases(py::module_& module);
@@ -39,9 +40,10 @@ inline std::int32_t coordinate(std::int64_t value) {
   return static_cast<std::int32_t>(std::clamp<std::int64_t>(value, Limits::min(), Limits::max()));
 }
 
+inline constexpr int kAligned = py::detail::npy_api::NPY_ARRAY_ALIGNED_;
+
 template <class Number>
-using Array = py::array_t<Number, py::array::c_style | py::array::forcecast |
-                                      py::detail::npy_api::NPY_ARRAY_ALIGNED_>;
+using Array = py::array_t<Number, py::array::c_style | py::array::forcecast | kAligned>;
 
 /// Rows of `width` whole numbers, of any type. Throws for anything else, naming it `name`.
 py::array whole_rows(const py::object& rows, py::ssize_t width, std::string_view name);

@@ -15,8 +15,7 @@
 namespace chase::python {
 namespace {
 
-using namespace py::literals;
-using namespace experiments;
+using experiments::Field;
 
 // Fills without the GIL.
 class Column {
@@ -67,7 +66,7 @@ class Column {
 // Of rows that all have the same fields.
 class Columns {
  public:
-  void add(const Row& row) {
+  void add(const experiments::Row& row) {
     for (std::size_t i = 0; i < row.size(); ++i) {
       if (i == columns_.size()) columns_.emplace_back(row[i]);
       columns_[i].add(row[i].value);
@@ -110,21 +109,21 @@ mts::World world_of(const cli::CommandLine& line, const Ground& ground, const Ma
 
 py::dict run_race(const Ground& ground, const cli::Words& words) {
   const cli::Syntax syntax{"run", {"MAP"}, "", "", cli::with_race_options({cli::threads_option()})};
-  const auto line = cli::CommandLine::parse(syntax, words);
-  if (!line) return {};
-  const Map map = map_of(*line, ground);
-  const Race race = cli::read_race(*line, map);  // under the GIL, which guards the registries
+  const cli::CommandLine line = cli::CommandLine::parse(syntax, words).value();
+  const Map map = map_of(line, ground);
+  const experiments::Race race =
+      cli::read_race(line, map);  // under the GIL, which guards the registries
   Columns columns;
   released([&] {
     Interrupts interrupts;
-    const mts::World world = world_of(*line, ground, map, interrupts);
-    const RaceSource source = cli::race_source(*line, world.moves());
-    const auto record = [&](const Heat& heat) {
+    const mts::World world = world_of(line, ground, map, interrupts);
+    const experiments::RaceSource source = cli::race_source(line, world.moves());
+    const auto record = [&](const experiments::Heat& heat) {
       for (std::size_t hunter = 0; hunter < race.hunters.size(); ++hunter) {
         columns.add(chase_row(source, race, heat, hunter));
       }
     };
-    RaceRunner(world, race).run(record, interrupts.progress());
+    experiments::RaceRunner(world, race).run(record, interrupts.progress());
   });
   return columns.dict();
 }
@@ -142,13 +141,13 @@ py::dict run_scene(const cli::Words& words) {
   const std::uint64_t runs = line.count("runs", 1);
   const std::uint64_t first_seed = line.count("seed", 0, 0 - runs);
   cli::check_output(line, "trace", {line.operand(0)});
-  SceneRun run{.scene = line.operand(0)};
+  experiments::SceneRun run{.scene = line.operand(0)};
   Setting scene = Setting::read(run.scene);
   for (const std::string& assignment : line.all("set")) {
     scene.set(assignment);
     run.settings += concat(run.settings.empty() ? "" : "; ", assignment);
   }
-  SceneRunner runner(scene, cli::threads_argument(line));
+  experiments::SceneRunner runner(scene, cli::threads_argument(line));
   Columns columns;
   for (std::uint64_t done = 0; done < runs; ++done) {
     run.seed = first_seed + done;

@@ -10,7 +10,6 @@
 namespace chase::python {
 namespace {
 
-using namespace py::literals;
 using std::filesystem::path;
 
 void set_costs(Map& map, const Array<double>& costs) {
@@ -83,7 +82,8 @@ py::array arcs_of(const Graph& graph) {
 }
 
 void bind_map(py::module_& module) {
-  py::class_<Map>(module, "Map", "A rectangle of cells. Its arrays are indexed [y, x].")
+  py::class_<Map>(module, "Map", "A rectangle of cells. Its arrays are indexed [y, x].",
+                  py::is_final())
       .def(py::init(&make_map), "passable"_a, "costs"_a = py::none())
       .def_property_readonly("width", &Map::width)
       .def_property_readonly("height", &Map::height)
@@ -113,7 +113,8 @@ void bind_map(py::module_& module) {
 }
 
 void bind_graph(py::module_& module) {
-  py::class_<Graph>(module, "Graph", "A directed graph. An arc is a row of tail, head and cost.")
+  py::class_<Graph>(module, "Graph", "A directed graph. An arc is a row of tail, head and cost.",
+                    py::is_final())
       .def(py::init(&make_graph), "node_count"_a, "arcs"_a)
       .def_property_readonly("node_count", &Graph::node_count)
       .def_property_readonly("arcs", &arcs_of)

@@ -15,12 +15,12 @@ py::handle input_error;
 void bind_moves(py::module_& module) {
   const py::object type = py::module_::import("enum").attr("IntEnum")(
       "Move", "NORTH EAST SOUTH WEST NORTH_EAST SOUTH_EAST SOUTH_WEST NORTH_WEST NONE",
-      py::arg("start") = 0, py::arg("module") = "chase");
+      "start"_a = 0, "module"_a = "chase");
   type.doc() = "One step. North is up, toward row 0, and NONE stays.";
   module.attr("Move") = type;
   for (std::size_t i = 0; i < move_objects.size(); ++i) move_objects[i] = type(i).release();
 
-  module.def("step", &step, py::arg("cell"), py::arg("move"), "Where a move leads.");
+  module.def("step", &step, "cell"_a, "move"_a, "Where a move leads.");
 }
 
 void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param)

@@ -14,8 +14,6 @@
 namespace chase::python {
 namespace {
 
-using namespace py::literals;
-
 thread_local bool in_command = false;
 thread_local std::optional<PyGILState_STATE> taken_for_fork;
 

@@ -1,5 +1,6 @@
-// The batches of scripts/measure-python, as a C++ user would write them. Each function answers
-// `count` pairs from the database in `file`, and returns the seconds that its second pass took.
+// The batches of scripts/measuring/batches.py, as a C++ user would write them. Each function
+// answers `count` pairs from the database in `file`, and returns the seconds that its second pass
+// took.
 #include <chrono>
 #include <cmath>
 

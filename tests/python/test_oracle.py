@@ -101,12 +101,29 @@ def test_single_queries_take_cells_as_x_and_y(database):
         assert database.first_moves([[2, 0, *goal]]).tolist() == [chase.Move.NONE]
 
 
-def test_batches_may_be_empty_or_strided(database):
+def test_batches_may_be_empty_strided_or_unaligned(database):
     pairs = all_pairs(database.map.cells()).astype(np.int32)
     assert database.first_moves([]).shape == database.distances(pairs[:0]).shape == (0,)
     moves = database.first_moves(pairs)
     np.testing.assert_array_equal(database.first_moves(pairs[::-3]), moves[::-3])
     np.testing.assert_array_equal(database.first_moves(np.asfortranarray(pairs)), moves)
+    unaligned = np.frombuffer(b"." + pairs.tobytes(), np.int32, offset=1).reshape(-1, 4)
+    np.testing.assert_array_equal(database.first_moves(unaligned), moves)
+
+
+@pytest.mark.parametrize("far", [2**31, 2**32, -2**32, 2**63 - 1])
+def test_a_far_coordinate_is_off_the_map_and_spoils_no_other_row(database, far):
+    pairs = np.tile([0, 0, 2, 0], (2500, 1))
+    pairs[1500, 1] = far
+    assert np.flatnonzero(database.first_moves(pairs) != chase.Move.EAST).tolist() == [1500]
+
+
+def test_both_kinds_of_database_tell_their_size(database):
+    graph = chase.build_database(chase.Graph(2, [[0, 1, 7]]))
+    assert repr(database) == "<chase.Database of 11 nodes>"
+    assert repr(graph) == "<chase.GraphDatabase of 2 nodes>"
+    for plain in database, graph:
+        assert plain.distance_index_bytes == 0 < plain.with_distance_index().distance_index_bytes
 
 
 def test_a_map_file_equals_its_array():
@@ -154,6 +171,9 @@ def test_the_router_goes_round_closed_and_dear_cells(database):
     (lambda _: chase.Graph(2, [[0, 2, 1]]), ValueError, "node"),
     (lambda _: chase.Graph(2, [[0, 1, 0.5]]), TypeError, "whole numbers"),
     (lambda db: chase.build_database(db.map, moves=6), ValueError, "4 or 8"),
+    (lambda db: chase.build_database(db.map, threads=0), ValueError, "threads must be from 1"),
+    (lambda db: chase.run(db, help=True), TypeError, "no option 'help'"),
+    (lambda _: chase.run(chase.Graph(2, [[0, 1, 1]])), TypeError, "not on a graph"),
     (lambda db: db.first_moves([[0.5, 0, 1, 0]]), TypeError, "whole numbers"),
     (lambda db: db.first_moves([[0, 0]]), ValueError, r"\(n, 4\), not \(1, 2\)"),
     (lambda db: db.first_move((0.5, 0), (1, 0)), TypeError, "incompatible"),

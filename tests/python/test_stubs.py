@@ -1,8 +1,11 @@
 """The type stubs, against the module that was built."""
 
 import ast
+import contextlib
 import re
 from pathlib import Path
+
+import pytest
 
 import chase
 from chase import _core
@@ -66,6 +69,18 @@ def test_stubs_and_module_have_the_same_signatures():
                     shape(node.args) for node in nodes], name
                 checked += 1
     assert checked > 30
+
+
+def test_stubs_and_module_agree_on_bases_and_on_what_is_final():
+    for node in STUBS.body:
+        if not isinstance(node, ast.ClassDef) or node.name == "Move":
+            continue
+        real = getattr(_core, node.name)
+        assert [ast.unparse(base) for base in node.bases] == [
+            base.__name__ for base in real.__bases__ if base.__name__ != "pybind11_object"]
+        is_final = "final" in map(ast.unparse, node.decorator_list)
+        with pytest.raises(TypeError) if is_final else contextlib.nullcontext():
+            type("Derived", (real,), {})
 
 
 def test_the_package_is_marked_as_typed_and_exports_what_it_lists():

@@ -2,7 +2,7 @@
 
 import abc
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import TypeVar
 
 from chase import _core
@@ -50,6 +50,7 @@ class Parameter:
     default: float
     least: float
     most: float
+    _: KW_ONLY
     decimals: int = 0
     help: str = ""
 

@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from chase import _core
-from chase._core import Database, Map
+from chase._core import Database, Graph, GraphDatabase, Map
 from chase._process import run_apart
 from chase._words import FilePath, command_words
 
@@ -21,6 +21,8 @@ def run(map: FilePath | Map | Database, *, name: str = "", **options: object) ->
     Each option that describes a race is a keyword, such as `hunters=["mtscopa", "iara"]`,
     `max_rounds=500` or `from_=(3, 4)`. `name` fills the column `map` where there is no file.
     """
+    if isinstance(map, (Graph, GraphDatabase)):
+        raise TypeError("chases run on a map, not on a graph")
     if isinstance(map, (Map, Database)):
         columns = _core.run_race(map, command_words(name, options))
     elif name:

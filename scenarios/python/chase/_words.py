@@ -14,6 +14,8 @@ def command_words(operand: FilePath, options: Mapping[str, object]) -> list[byte
     words = []
     for key, value in options.items():
         flag = "--" + key.rstrip("_").replace("_", "-")
+        if flag == "--help":
+            raise TypeError("there is no option 'help'; the program's --help lists the options")
         if value is True:
             words.append(flag)
         elif value is not None and value is not False:
