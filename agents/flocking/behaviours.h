@@ -4,6 +4,7 @@
 
 namespace chase::agents {
 
+void add_boids(Catalogue& catalogue);
 void add_homing(Catalogue& catalogue);
 void add_covering(Catalogue& catalogue);
 void add_goal_searching(Catalogue& catalogue);

@@ -102,10 +102,4 @@ Vec2 cruise(const Simulation& simulation, Turn& turn) {
          simulation.agents().speed[turn.id];
 }
 
-std::vector<AgentId> present_members(const Simulation& simulation, GroupId group) {
-  std::vector<AgentId> members = simulation.group(group).members;
-  std::erase_if(members, [&](AgentId id) { return !simulation.agents().present(id); });
-  return members;
-}
-
 }  // namespace chase::agents

@@ -32,7 +32,4 @@ struct BoidRules {
 /// What a boid with no goal wants: to go on much as it faces.
 Vec2 cruise(const Simulation& simulation, Turn& turn);
 
-/// The members of a group that are present, by rank.
-std::vector<AgentId> present_members(const Simulation& simulation, GroupId group);
-
 }  // namespace chase::agents

@@ -2,6 +2,7 @@
 #include "agents/flocking/boid_rules.h"
 #include "agents/flocking/coverage.h"
 #include "agents/flocking/trails.h"
+#include "agents/simulation/queries.h"
 #include "agents/simulation/sight.h"
 
 namespace chase::agents {
@@ -37,7 +38,7 @@ class GoalSearching final : public Behaviour {
   }
 
   void after_step(Simulation& simulation) override {
-    Agents& agents = simulation.agents();
+    const Agents& agents = simulation.agents();
     if (trails_) trails_->after_step(simulation);
     under_way_ = 0;
     for (const AgentId id : present_members(simulation, group_)) {
@@ -45,7 +46,7 @@ class GoalSearching final : public Behaviour {
       if (in_view(simulation, id, goal_.at - agents.position[id]) &&
           simulation.world().clear(agents.place(id), goal_, 0)) {
         arrive(simulation, id);
-      } else if (!knows_ || !agents.route[id].unreachable()) {
+      } else if (!knows_ || may_yet_arrive(simulation, id)) {
         ++under_way_;
       }
     }

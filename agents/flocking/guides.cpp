@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "agents/flocking/ground_cells.h"
+#include "agents/roadmap/line_tests.h"
 #include "cpd/search/astar.h"
 
 namespace chase::agents {
@@ -55,10 +56,6 @@ class GridGuide final : public Guide {
   double setup_seconds(const Simulation& /*simulation*/) const override { return setup_seconds_; }
 
  private:
-  static constexpr float kSlimming = 0.9F;
-  static constexpr float kLoyalty = 0.25F;
-  static constexpr std::uint16_t kStepsBetweenRetries = 50;
-
   struct Searcher {
     explicit Searcher(const SearchGrid& grid) : astar(grid), path(grid.cell_count()) {}
     AStar astar;
@@ -82,15 +79,15 @@ class GridGuide final : public Guide {
     std::vector<Vec2>& path = paths_[turn.rank];
     const WallGrid& walls = simulation.world().walls();
     const Vec2 at = simulation.agents().position[turn.id];
-    const float radius = simulation.agents().radius[turn.id] * kSlimming;
+    const float radius = simulation.agents().radius[turn.id] * kSlimBody;
     const auto short_cut = [&](Vec2 to) {
       return steering.lookahead > 0 && walls.clear(at, to, radius + steering.margin);
     };
     const bool lost =
-        route.state != Route::State::direct || !walls.clear(at, route.aim, radius * kLoyalty);
+        route.state != Route::State::direct || !walls.clear(at, route.aim, radius * kThinBody);
     if (short_cut(route.goal.at)) {
       path = {route.goal.at};
-    } else if (lost && !plan(walls, at, radius * kLoyalty, turn)) {
+    } else if (lost && !plan(walls, at, radius * kThinBody, turn)) {
       path.clear();
       route.state = Route::State::unreachable;
       route.wait = kStepsBetweenRetries;
@@ -99,7 +96,7 @@ class GridGuide final : public Guide {
     for (std::uint32_t i = 0; i < std::max(steering.lookahead, 1U) && path.size() > 1; ++i) {
       const Vec2 after = path[path.size() - 2];
       const bool reached = distance(at, path.back()) < steering.reach;
-      if (!(reached ? walls.clear(at, after, radius * kLoyalty) : short_cut(after))) break;
+      if (!(reached ? walls.clear(at, after, radius * kThinBody) : short_cut(after))) break;
       path.pop_back();
     }
     route.state = Route::State::direct;

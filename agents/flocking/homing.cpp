@@ -5,6 +5,7 @@
 #include "agents/flocking/guides.h"
 #include "agents/flocking/passages.h"
 #include "agents/flocking/stalls.h"
+#include "agents/simulation/queries.h"
 
 namespace chase::agents {
 namespace {
@@ -19,9 +20,9 @@ class Homing final : public Behaviour {
         arrival_(arguments.real("arrival")),
         guide_(make_guide(context, arguments)) {
     Simulation& simulation = context.simulation;
-    const long patience = std::max(1L, std::lround(arguments.real("stall") / simulation.dt()));
+    const std::uint32_t patience = steps_in(simulation, arguments.real("stall"));
     boids_.assign(simulation.group(group_).members.size(),
-                  {Stalls(static_cast<std::uint32_t>(patience), arguments.real("progress"))});
+                  {Stalls(patience, arguments.real("progress"))});
     if (arguments.given("passages") != nullptr) passages_.emplace(context, arguments);
     stuck_ = simulation.state_named("stuck");
     if (passages_) in_file_ = simulation.state_named("in file");
@@ -54,22 +55,19 @@ class Homing final : public Behaviour {
 
   void after_step(Simulation& simulation) override {
     const Agents& agents = simulation.agents();
-    const bool hopeful = simulation.era() + 1 < simulation.venue().eras().size();
     const std::vector<AgentId> flock = present_members(simulation, group_);
     arrived_ = 0;
     under_way_ = 0;
     for (const AgentId id : flock) {
       Boid& boid = boids_[agents.rank[id]];
-      const Place place = agents.place(id);
       if (boid.aim) {
         boid.stalls.add(dot(agents.velocity[id], unit(*boid.aim - boid.from)) * simulation.dt());
       } else {
         boid.stalls.restart();
       }
-      boid.arrived = boid.arrived || (distance(place.at, goal_.at) <= arrival_ &&
-                                      simulation.world().clear(place, goal_, 0));
+      boid.arrived = boid.arrived || has_reached(simulation, id, goal_, arrival_);
       arrived_ += boid.arrived ? 1 : 0;
-      under_way_ += !boid.arrived && (hopeful || !agents.route[id].unreachable()) ? 1 : 0;
+      under_way_ += !boid.arrived && may_yet_arrive(simulation, id) ? 1 : 0;
     }
     if (passages_) passages_->after_step(simulation, goal_);
     if (flock.empty() || arrived_ < flock.size() || reached_ == goals_) return;

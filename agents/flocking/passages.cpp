@@ -1,6 +1,6 @@
 #include "agents/flocking/passages.h"
 
-#include "agents/flocking/boid_rules.h"
+#include "agents/simulation/queries.h"
 #include "agents/world/shapes_file.h"
 
 namespace chase::agents {
@@ -13,14 +13,6 @@ std::vector<Polygon> read_passages(const Setting& list) {
     outlines.push_back(read_outline(*table));
   }
   return outlines;
-}
-
-float distance_to(const Polygon& area, Vec2 point) {
-  float least = contains(area, point) ? 0 : kInfinity;
-  for (std::size_t i = 0, before = area.size() - 1; i < area.size(); before = i++) {
-    least = std::min(least, distance(point, nearest_on_segment(point, area[before], area[i])));
-  }
-  return least;
 }
 
 bool leads_through(const Roadmap& roadmap, NodeId from, NodeId to, const Polygon& area) {
@@ -76,7 +68,7 @@ void Passages::reset(const Simulation& simulation) {
   for (NodeId node = 0; obeyed_ && node < rules_.size(); ++node) {
     float least = entrance_;
     for (std::uint32_t index = 0; index < passages_.size(); ++index) {
-      const float range = distance_to(passages_[index].outline, roadmap.place(node).at);
+      const float range = distance_to_area(passages_[index].outline, roadmap.place(node).at);
       if (range > least) continue;
       least = range;
       rules_[node] = index;
@@ -109,7 +101,7 @@ void Passages::advance(const Simulation& simulation, AgentId id, Place goal) {
   const float radius = simulation.agents().radius[id] / 2;
   if (own.phase != Phase::free) {
     // One that was pushed in goes on, and one that has found another way is let go.
-    const float range = distance_to(passages_[own.passage].outline, place.at);
+    const float range = distance_to_area(passages_[own.passage].outline, place.at);
     if (range == 0) own.phase = Phase::inside;
     const bool through = own.phase == Phase::inside && range > gap_;
     const bool done = own.phase != Phase::waiting && distance(place.at, goal.at) < gap_;
@@ -139,7 +131,7 @@ void Passages::admit(const Simulation& simulation, std::uint32_t index,
     const Boid& own = boid(simulation, id);
     gathered += own.passage == index ? 1 : 0;
     if (own.passage != index || own.phase != Phase::waiting) continue;
-    const float range = distance_to(passage.outline, position[id]);
+    const float range = distance_to_area(passage.outline, position[id]);
     if (range < least) next = id;
     least = std::min(least, range);
   }
@@ -148,7 +140,7 @@ void Passages::admit(const Simulation& simulation, std::uint32_t index,
                  simulation.time() - passage.first_came >= patience_;
   if (!passage.open) return;
   if (in_file(simulation, passage.last) && boid(simulation, passage.last).phase != Phase::inside &&
-      distance_to(passage.outline, position[passage.last]) > least - gap_) {
+      distance_to_area(passage.outline, position[passage.last]) > least - gap_) {
     return;
   }
   boid(simulation, next) = {Phase::entering, index, passage.last};

@@ -68,26 +68,26 @@ class Aero final : public Planner {
   std::optional<Vec2> aim(const Simulation& simulation, AgentId id, unsigned worker) override {
     const Agents& agents = simulation.agents();
     const GroupId group = agents.group[id];
-    const Guide::Traveller traveller{agents.place(id), agents.radius[id],
+    const Pilot::Traveller traveller{agents.place(id), agents.radius[id],
                                      habits_[group].lane * lane_share(id), costs_[group],
                                      simulation.group(group).steering};
     const Place goal = agents.route[id].goal;
     Journey& journey = journeys_[id];
-    if (Guide::can_finish(traveller, goal)) {
+    if (Pilot::can_finish(traveller, goal)) {
       journey.path.first = kNoNode;
       journey.due = 0;
       return goal.at;
     }
-    Guide& guide = workers_[worker].guide;
+    Pilot& pilot = workers_[worker].pilot;
     const bool same_goal =
         distance(goal.at, journey.goal.at) <= kDrift * distance(goal.at, traveller.at.at);
     if (same_goal && simulation.steps() < journey.due) {
       if (journey.path.first == kNoNode) return std::nullopt;
-      if (const std::optional<Vec2> aim = guide.aim(traveller, journey)) return aim;
+      if (const std::optional<Vec2> aim = pilot.aim(traveller, journey)) return aim;
       journey.path.first = kNoNode;
     }
-    guide.plan(traveller, goal, journey);
-    const std::optional<Vec2> aim = guide.aim(traveller, journey);
+    pilot.plan(traveller, goal, journey);
+    const std::optional<Vec2> aim = pilot.aim(traveller, journey);
     if (!aim) journey.path.first = kNoNode;
     journey.due = next_turn(simulation, id, aim ? options_.review : kRetryTime);
     return aim;
@@ -104,9 +104,9 @@ class Aero final : public Planner {
     double expansions = 0;
     double by_oracle = 0;
     for (const Worker& worker : workers_) {
-      searches += static_cast<double>(worker.guide.search().searches());
-      expansions += static_cast<double>(worker.guide.search().expansions());
-      by_oracle += static_cast<double>(worker.guide.search().oracle_searches());
+      searches += static_cast<double>(worker.pilot.search().searches());
+      expansions += static_cast<double>(worker.pilot.search().expansions());
+      by_oracle += static_cast<double>(worker.pilot.search().oracle_searches());
     }
     report.set("plans", searches);
     report.set("plan_expansions", expansions / searches);
@@ -134,7 +134,7 @@ class Aero final : public Planner {
 
  private:
   struct alignas(64) Worker {
-    Guide guide;
+    Pilot pilot;
   };
 
   void draw_change(LinkId id, Sketch& sketch) const {

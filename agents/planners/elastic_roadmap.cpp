@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "agents/planners/planner.h"
+#include "agents/roadmap/line_tests.h"
 
 namespace chase::agents {
 namespace {
@@ -230,35 +230,34 @@ void ElasticRoadmap::update_link(LinkId id, int rounds) {
 void ElasticRoadmap::reconnect() {
   rewired_ = false;
   since_reconnecting_ = 0;
-  std::vector<NodeId> parts = label_parts();
-  std::vector<int> tries(parts.size());
-  for (const auto& [from, to] : gaps(parts)) {
-    if (parts[from] == parts[to] || std::max(tries[from], tries[to]) >= kTriesForEachNode) continue;
+  Components parts = find_parts();
+  std::vector<int> tries(roadmap_.node_count());
+  for (const auto& [from, to] : gaps(parts.labels())) {
+    if (parts.of(from) == parts.of(to)) continue;
+    if (std::max(tries[from], tries[to]) >= kTriesForEachNode) continue;
     ++tries[from];
     ++tries[to];
     std::vector<Place> chain = bypass(from, to);
     if (chain.empty()) continue;
     add_link(from, to, std::move(chain));
-    std::ranges::replace(parts, NodeId{parts[from]}, NodeId{parts[to]});
+    parts.join({from, to});
   }
 }
 
-// The connected part of each node. Withdraws the added links that join nothing any more.
-std::vector<NodeId> ElasticRoadmap::label_parts() {
-  Network whole{.places = roadmap_.network().places};
+// The connected parts. Withdraws the added links that join nothing any more.
+Components ElasticRoadmap::find_parts() {
+  Components parts(roadmap_.node_count());
   for (LinkId id = 0; !is_added(id); ++id) {
-    if (links_[id].state != State::broken) whole.links.push_back(roadmap_.network().links[id]);
+    if (links_[id].state != State::broken) parts.join(roadmap_.network().links[id]);
   }
-  std::vector<NodeId> parts = label_components(whole);
   added_in_use_ = 0;
   std::erase_if(disturbed_, [&](LinkId id) {
     Link& link = links_[id];
     if (!is_added(id)) return false;
-    if (parts[link.from] == parts[link.to]) {
+    if (!parts.join({link.from, link.to})) {
       link = {link.from, link.to, link.rest, link.rest, State::broken};
       return true;
     }
-    std::ranges::replace(parts, NodeId{parts[link.from]}, NodeId{parts[link.to]});
     ++added_in_use_;
     return false;
   });
@@ -267,14 +266,14 @@ std::vector<NodeId> ElasticRoadmap::label_parts() {
 
 // Pairs of free nodes in different parts, which a run of broken links would join.
 std::vector<Network::Link> ElasticRoadmap::gaps(const std::vector<NodeId>& parts) const {
-  Network wounds{.places = roadmap_.network().places};
+  Components wounds(roadmap_.node_count());
   std::vector<NodeId> rims;
   for (const LinkId id : disturbed_) {
     if (links_[id].state != State::broken) continue;
-    wounds.links.push_back(roadmap_.network().links[id]);
+    wounds.join(roadmap_.network().links[id]);
     rims.insert(rims.end(), {links_[id].from, links_[id].to});
   }
-  const std::vector<NodeId> wound = label_components(wounds);
+  const std::vector<NodeId> wound = wounds.labels();
   std::ranges::sort(rims, {}, [&](NodeId node) { return std::pair{wound[node], node}; });
   rims.erase(std::ranges::unique(rims).begin(), rims.end());
   std::erase_if(rims, [&](NodeId node) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "agents/roadmap/components.h"
 #include "agents/simulation/simulation.h"
 
 namespace chase::agents {
@@ -103,7 +104,7 @@ class ElasticRoadmap {
   void update_link(LinkId id, int rounds);
 
   void reconnect();
-  std::vector<NodeId> label_parts();
+  Components find_parts();
   std::vector<Network::Link> gaps(const std::vector<NodeId>& parts) const;
   std::vector<Place> bypass(NodeId from, NodeId to) const;
   void add_link(NodeId from, NodeId to, std::vector<Place> chain);

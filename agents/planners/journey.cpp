@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "agents/roadmap/line_tests.h"
+
 namespace chase::agents {
 namespace {
 
@@ -12,10 +14,7 @@ constexpr float kWorthSwitching = 0.95F;
 // Lanes are at their full width against this many oncoming agents for each unit of area.
 constexpr float kBusy = 0.03F;
 
-// A thin body is used where any progress will do; the rest of it slides past.
-constexpr float kThinBody = 0.25F;
-
-using Traveller = Guide::Traveller;
+using Traveller = Pilot::Traveller;
 
 const World& world_of(const Traveller& traveller) {
   return traveller.costs.roadmap().roadmap().world();
@@ -113,14 +112,14 @@ Bearing along_trail(std::span<const Vec2> trail, float span) {
 
 }  // namespace
 
-bool Guide::can_finish(const Traveller& traveller, Place goal) {
+bool Pilot::can_finish(const Traveller& traveller, Place goal) {
   return distance(traveller.at.at, goal.at) < 2 * traveller.costs.habits().lookahead &&
          is_short_cut(traveller, goal.at) &&
          (!world_of(traveller).has_storeys() || world_of(traveller).clear(traveller.at, goal, 0));
 }
 
 // The ends of the link whose band the agent is in, and the nearest nodes.
-void Guide::find_starts(const Traveller& traveller) {
+void Pilot::find_starts(const Traveller& traveller) {
   const ElasticRoadmap& roadmap = traveller.costs.roadmap();
   starts_.clear();
   const auto offer = [&](NodeId node) {
@@ -139,7 +138,7 @@ void Guide::find_starts(const Traveller& traveller) {
   for (const NodeId node : roadmap.roadmap().nearest(traveller.at, room)) offer(node);
 }
 
-void Guide::plan(const Traveller& traveller, Place goal, Journey& journey) {
+void Pilot::plan(const Traveller& traveller, Place goal, Journey& journey) {
   const float old_cost = goal == journey.goal ? remaining_cost(traveller, journey.path) : kInfinity;
   journey.goal = goal;
   const NodeId exit = exit_for(traveller, goal);
@@ -154,7 +153,7 @@ void Guide::plan(const Traveller& traveller, Place goal, Journey& journey) {
 }
 
 // Takes the leg in hand and two lookaheads more. False if one of those legs is broken.
-bool Guide::lay_trail(const Traveller& traveller, const Journey& journey) {
+bool Pilot::lay_trail(const Traveller& traveller, const Journey& journey) {
   const ElasticRoadmap& roadmap = traveller.costs.roadmap();
   const std::vector<Leg>& legs = journey.path.legs;
   trail_.assign(1, roadmap.at(journey.path.first));
@@ -173,7 +172,7 @@ bool Guide::lay_trail(const Traveller& traveller, const Journey& journey) {
 }
 
 // Moves a point of the trail up to where the agent is abreast of it, and returns which.
-std::size_t Guide::pass_legs(const Traveller& traveller, Journey& journey) {
+std::size_t Pilot::pass_legs(const Traveller& traveller, Journey& journey) {
   const Vec2 at = traveller.at.at;
   std::size_t abreast = 0;
   Vec2 foot = trail_.front();
@@ -194,7 +193,7 @@ std::size_t Guide::pass_legs(const Traveller& traveller, Journey& journey) {
   return abreast;
 }
 
-std::optional<Vec2> Guide::aim(const Traveller& traveller, Journey& journey) {
+std::optional<Vec2> Pilot::aim(const Traveller& traveller, Journey& journey) {
   if (journey.path.first == kNoNode || !lay_trail(traveller, journey)) return std::nullopt;
   const std::span<const Vec2> ahead = std::span(trail_).subspan(pass_legs(traveller, journey));
   const std::vector<Leg>& legs = journey.path.legs;

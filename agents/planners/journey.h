@@ -15,7 +15,7 @@ struct Journey {
 };
 
 /// Plans journeys and leads agents along them. Each thread needs its own.
-class Guide {
+class Pilot {
  public:
   struct Traveller {
     Place at;

@@ -1,76 +1,6 @@
 #include "agents/planners/link_search.h"
 
 namespace chase::agents {
-namespace {
-
-// Too steep a way is not closed, so that a vehicle that finds itself on one can leave it.
-constexpr float kTooSteepToll = 100;
-
-struct Slopes {
-  float ascent = 0;  // for each unit of length
-  float steepest = 0;
-};
-
-Slopes slopes_along(const World& world, Place from, Vec2 to) {
-  constexpr int kSamples = 6;
-  const Vec2 stride = (to - from.at) / kSamples;
-  const float run = std::max(length(stride), 1e-3F);
-  Slopes slopes;
-  for (int sample = 0; sample < kSamples; ++sample) {
-    const Place next = world.has_storeys() ? world.advance(from, from.at + stride, 0)
-                                           : Place{from.at + stride, from.surface};
-    const float grade = (world.height_at(next) - world.height_at(from)) / run;
-    slopes.ascent += std::max(grade, 0.0F) / kSamples;
-    slopes.steepest = std::max(slopes.steepest, std::abs(grade));
-    from = next;
-  }
-  return slopes;
-}
-
-}  // namespace
-
-float slope_toll(const World& world, Place from, Vec2 to, const Habits& habits) {
-  if (habits.climb == 0 && habits.steepest == kInfinity) return 1;
-  const Slopes slopes = slopes_along(world, from, to);
-  return (1 + habits.climb * slopes.ascent) *
-         (slopes.steepest > habits.steepest ? kTooSteepToll : 1);
-}
-
-bool too_steep(const World& world, Place from, Vec2 to, const Habits& habits) {
-  return habits.steepest < kInfinity && slopes_along(world, from, to).steepest > habits.steepest;
-}
-
-LegCosts::LegCosts(const ElasticRoadmap& roadmap, const Traffic& traffic, const Habits& habits,
-                   float radius)
-    : roadmap_(roadmap), traffic_(traffic), habits_(habits), radius_(radius) {
-  refresh(nullptr);
-}
-
-void LegCosts::refresh(const ArcWeights* weights) {
-  weights_ = weights;
-  const Roadmap& fixed = roadmap_.roadmap();
-  while (tolls_.size() < 2 * roadmap_.links().size()) {
-    const Leg leg = Leg::from_index(static_cast<std::uint32_t>(tolls_.size()));
-    const Place from = fixed.place(roadmap_.tail(leg));
-    const Place to = fixed.place(roadmap_.head(leg));
-    const bool added = roadmap_.is_added(leg.link);
-    const bool fits =
-        radius_ <= fixed.clearance() || (!added && fixed.world().clear(from, to, radius_));
-    tolls_.push_back(fits ? slope_toll(fixed.world(), from, to.at, habits_) : kInfinity);
-    if (!added) arcs_.push_back(fixed.arc_between(roadmap_.tail(leg), roadmap_.head(leg)));
-  }
-}
-
-float LegCosts::operator()(Leg leg) const {
-  const ElasticRoadmap::Link& link = roadmap_.links()[leg.link];
-  if (link.state == ElasticRoadmap::State::broken) return kInfinity;
-  const float cost =
-      link.length * tolls_[leg.index()] * (1 + habits_.crowding * traffic_.crowding(leg));
-  if (weights_ == nullptr || roadmap_.is_added(leg.link)) return cost;
-  const Cost weight = (*weights_)[arcs_[leg.index()]];
-  if (weight == ArcWeights::kClosed) return kInfinity;
-  return cost * static_cast<float>(weight) / (link.rest * Roadmap::kCostPerUnit);
-}
 
 std::optional<float> LinkSearch::find(const LegCosts& costs, std::span<const Start> starts,
                                       NodeId goal, Path& path) {
@@ -78,15 +8,18 @@ std::optional<float> LinkSearch::find(const LegCosts& costs, std::span<const Sta
   const float rate = costs.least_rate();
   const bool by_oracle = rate >= 1 && !roadmap.has_added_links();
   oracle_searches_ += by_oracle ? 1 : 0;
+  const auto length_of = [](const Arc& arc) {
+    return static_cast<float>(arc.cost) / Roadmap::kCostPerUnit;
+  };
   const auto estimate = [&](NodeId node) {
-    return by_oracle ? oracle_distance(roadmap.roadmap(), node, goal)
+    return by_oracle ? search_.estimate_by_oracle(roadmap.roadmap().oracle(), node, goal, length_of)
                      : distance(roadmap.at(node), roadmap.at(goal)) * rate;
   };
   search_.begin(roadmap.roadmap().node_count());
   search_[goal].estimate = 0;
   for (const Start& start : starts) {
     if (!roadmap.roadmap().connected(start.node, goal)) continue;
-    search_.reach(start.node, PathSearch::kStart, start.cost, estimate);
+    search_.reach(start.node, Search::kStart, start.cost, estimate);
   }
   std::optional<NodeId> node = search_.next();
   for (; node && *node != goal; node = search_.next()) {
@@ -97,28 +30,11 @@ std::optional<float> LinkSearch::find(const LegCosts& costs, std::span<const Sta
   }
   if (!node) return std::nullopt;
   path.legs.clear();
-  for (path.first = goal; search_[path.first].via != PathSearch::kStart;) {
+  for (path.first = goal; search_[path.first].via != Search::kStart;) {
     path.legs.push_back(Leg::from_index(search_[path.first].via));
     path.first = roadmap.tail(path.legs.back());
   }
   return search_[goal].cost;
-}
-
-// Follows first moves to a node that has an estimate, and gives one to each node on the way.
-float LinkSearch::oracle_distance(const Roadmap& roadmap, NodeId from, NodeId goal) {
-  trail_.clear();
-  for (NodeId node = from; search_[node].estimate == PathSearch::kUnknown;) {
-    const std::optional<Arc> arc = roadmap.oracle().first_move(node, goal);
-    if (!arc) return kInfinity;
-    trail_.push_back(*arc);
-    node = arc->head;
-  }
-  for (std::size_t i = trail_.size(); i-- > 0;) {
-    const Arc& arc = trail_[i];
-    search_[arc.tail].estimate =
-        search_[arc.head].estimate + static_cast<float>(arc.cost) / Roadmap::kCostPerUnit;
-  }
-  return search_[from].estimate;
 }
 
 }  // namespace chase::agents

@@ -3,13 +3,15 @@
 #include <utility>
 
 #include "agents/planners/navigation_graph.h"
-#include "agents/planners/path_search.h"
+#include "agents/roadmap/line_tests.h"
+#include "agents/roadmap/path_search.h"
 #include "agents/simulation/sketch.h"
 
 namespace chase::agents {
 namespace {
 
 using Edge = NavigationGraph::Edge;
+using GraphSearch = PathSearch<float>;
 
 // A waypoint this near is passed, and a goal that has moved this far is a new one.
 constexpr float kNear = 0.5F;
@@ -63,7 +65,7 @@ class Query {
   }
 
   // Fills `path` with the waypoints, the goal last; or leaves it empty.
-  void run(PathSearch& search, Vec2 momentum, std::vector<Vec2>& path) const {
+  void run(GraphSearch& search, Vec2 momentum, std::vector<Vec2>& path) const {
     path.clear();
     search.begin(goal_node_ + 1);
     enter(search, momentum);
@@ -72,7 +74,7 @@ class Query {
         expand(search, *node);
         continue;
       }
-      for (std::uint32_t at = *node; at != PathSearch::kStart; at = search[at].via) {
+      for (std::uint32_t at = *node; at != GraphSearch::kStart; at = search[at].via) {
         path.push_back(place(at));
       }
       std::ranges::reverse(path);
@@ -124,7 +126,7 @@ class Query {
     return simulation_.world().walls().clear(from, to, radius_ * kSlimBody);
   }
 
-  void reach(PathSearch& search, std::uint32_t node, std::uint32_t parent, float cost) const {
+  void reach(GraphSearch& search, std::uint32_t node, std::uint32_t parent, float cost) const {
     search.reach(node, parent, cost, [&](std::uint32_t id) { return distance(place(id), goal_); });
   }
 
@@ -151,19 +153,19 @@ class Query {
   }
 
   // An agent sees all of its own cell, so it may start at any vertex there.
-  void enter(PathSearch& search, Vec2 momentum) const {
+  void enter(GraphSearch& search, Vec2 momentum) const {
     for (const std::uint32_t index : graph_.edges_round(id_)) {
       const Edge& edge = graph_.edges()[index];
       for (const std::uint32_t end : {edge.from, edge.to}) {
         const Vec2 way = place(end) - at_;
         const float turn = (length(momentum) - dot(momentum, unit(way))) / 2;
-        reach(search, end, PathSearch::kStart, length(way) * toll(edge) + turn);
+        reach(search, end, GraphSearch::kStart, length(way) * toll(edge) + turn);
       }
     }
   }
 
   // The graph is left from the border of the cell that holds the goal.
-  void expand(PathSearch& search, std::uint32_t node) const {
+  void expand(GraphSearch& search, std::uint32_t node) const {
     const float cost = search[node].cost;
     float exit_toll = kInfinity;
     for (const std::uint32_t index : graph_.vertices()[node].edges()) {
@@ -269,7 +271,7 @@ class Mang final : public Planner {
   };
 
   struct alignas(64) Worker {
-    PathSearch search;
+    GraphSearch search;
     std::vector<Vec2> path;
   };
 

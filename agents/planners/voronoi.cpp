@@ -4,7 +4,6 @@
 
 #include <array>
 
-#include "agents/planners/planner.h"
 #include "cpd/support/parallel.h"
 
 namespace chase::agents {

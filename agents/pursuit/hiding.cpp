@@ -17,13 +17,7 @@ float distance_to_boundary(const World& world, Vec2 point) {
     return std::min(
         {point.x - box.low.x, point.y - box.low.y, box.high.x - point.x, box.high.y - point.y});
   }
-  const Polygon& ring = plan.ground.front();
-  float least = kInfinity;
-  for (std::size_t i = 0, before = ring.size() - 1; i < ring.size(); before = i++) {
-    least =
-        std::min(least, length_squared(point - nearest_on_segment(point, ring[before], ring[i])));
-  }
-  return std::sqrt(least);
+  return distance_to_outline(plan.ground.front(), point);
 }
 
 }  // namespace

@@ -3,8 +3,10 @@
 #include <array>
 #include <utility>
 
+#include "agents/pursuit/behaviours.h"
 #include "agents/pursuit/sides.h"
 #include "agents/pursuit/tactics.h"
+#include "agents/simulation/queries.h"
 #include "agents/simulation/sketch.h"
 
 namespace chase::agents {
@@ -34,7 +36,7 @@ class Pursue final : public Behaviour {
         message_range_(arguments.real("message_range")),
         spacing_(arguments.real("follow_distance")),
         replan_(arguments.real("replan")),
-        memory_(steps_in(context.simulation, arguments.at("memory"))),
+        memory_(steps_in(context.simulation, arguments.real("memory"))),
         searching_(context.simulation.state_named("searching")),
         following_(context.simulation.state_named("following")),
         chasing_(context.simulation.state_named("chasing")),
@@ -299,28 +301,29 @@ class Pursue final : public Behaviour {
 
 }  // namespace
 
-BehaviourRegistry::Entry pursue_behaviour() {
-  return {kPursue,
-          "searches, and chases the nearest evader that it knows of",
-          {group_names_parameter("targets", "the groups that it hunts; without it, all that evade"),
-           Parameter::flag("heading", "go to intercept the target", false),
-           Parameter::flag("flank", "spread out behind the target", false),
-           Parameter::flag("send_target", "tell the team where the target is", false),
-           Parameter::flag("follow", "search together, behind the first of the group", false),
-           Parameter::choice("search", "where to look", {"least-visited", "random"}),
-           Parameter::real("horizon", "the longest time to look ahead, when heading", 3, 0, 1e5),
-           Parameter::real("flank_arc", "degrees that the slots span", 180, 0, 360),
-           Parameter::real("message_range", "how far messages carry", 100, 0, 1e6),
-           Parameter::real("follow_distance", "between rows of followers", 5, 0.01, 1e5),
-           Parameter::real("replan", "plan again when the aim is this far from the plan's end", 2,
-                           0, 1e5),
-           Parameter::real("memory", "how long a lost target is still chased", 2, 0, 1e5)},
-          [](const GroupContext& context, const Arguments& arguments) {
-            return std::make_unique<Pursue>(context, arguments);
-          },
-          {{"team_size", "with the evaders that have joined"},
-           {"least_steps_chasing", "of any one pursuer"},
-           {"most_steps_chasing", "likewise"}}};
+void add_pursuing(Catalogue& catalogue) {
+  catalogue.behaviours.add(
+      {kPursue,
+       "searches, and chases the nearest evader that it knows of",
+       {group_names_parameter("targets", "the groups that it hunts; without it, all that evade"),
+        Parameter::flag("heading", "go to intercept the target", false),
+        Parameter::flag("flank", "spread out behind the target", false),
+        Parameter::flag("send_target", "tell the team where the target is", false),
+        Parameter::flag("follow", "search together, behind the first of the group", false),
+        Parameter::choice("search", "where to look", {"least-visited", "random"}),
+        Parameter::real("horizon", "the longest time to look ahead, when heading", 3, 0, 1e5),
+        Parameter::real("flank_arc", "degrees that the slots span", 180, 0, 360),
+        Parameter::real("message_range", "how far messages carry", 100, 0, 1e6),
+        Parameter::real("follow_distance", "between rows of followers", 5, 0.01, 1e5),
+        Parameter::real("replan", "plan again when the aim is this far from the plan's end", 2, 0,
+                        1e5),
+        Parameter::real("memory", "how long a lost target is still chased", 2, 0, 1e5)},
+       [](const GroupContext& context, const Arguments& arguments) {
+         return std::make_unique<Pursue>(context, arguments);
+       },
+       {{"team_size", "with the evaders that have joined"},
+        {"least_steps_chasing", "of any one pursuer"},
+        {"most_steps_chasing", "likewise"}}});
 }
 
 }  // namespace chase::agents

@@ -1,13 +1,10 @@
-#include "agents/simulation/behaviour.h"
+#include "agents/pursuit/behaviours.h"
 
 namespace chase::agents {
 
-BehaviourRegistry::Entry pursue_behaviour();
-BehaviourRegistry::Entry evade_behaviour();
-
 void register_pursuit(Catalogue& catalogue) {
-  catalogue.behaviours.add(pursue_behaviour());
-  catalogue.behaviours.add(evade_behaviour());
+  add_pursuing(catalogue);
+  add_evading(catalogue);
 }
 
 }  // namespace chase::agents

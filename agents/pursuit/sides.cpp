@@ -57,8 +57,4 @@ std::size_t spot(const Simulation& simulation, AgentId viewer, const Side& side,
   return count;
 }
 
-std::uint32_t steps_in(const Simulation& simulation, double time) {
-  return static_cast<std::uint32_t>(std::clamp(std::round(time / simulation.dt()), 1.0, 1e9));
-}
-
 }  // namespace chase::agents

@@ -47,7 +47,4 @@ std::size_t spot(const Simulation& simulation, AgentId viewer, const Side& side,
 template <class Item>
 struct alignas(64) Scratch : std::vector<Item> {};
 
-/// A time as a number of steps, at least one.
-std::uint32_t steps_in(const Simulation& simulation, double time);
-
 }  // namespace chase::agents

@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "agents/roadmap/components.h"
 #include "agents/roadmap/node_index.h"
 #include "cpd/support/parallel.h"
 
@@ -12,31 +13,6 @@ namespace chase::agents {
 namespace {
 
 using Link = Network::Link;
-
-// Sets of nodes, each known by its least member.
-class Components {
- public:
-  explicit Components(const Network& network) : parent_(network.places.size()) {
-    std::iota(parent_.begin(), parent_.end(), 0);
-    for (const Link& link : network.links) join(link);
-  }
-
-  NodeId of(NodeId node) {
-    while (parent_[node] != node) node = parent_[node] = parent_[parent_[node]];
-    return node;
-  }
-
-  // Whether the ends were apart.
-  bool join(Link link) {
-    const NodeId one = of(link.first);
-    const NodeId other = of(link.second);
-    parent_[std::max(one, other)] = std::min(one, other);
-    return one != other;
-  }
-
- private:
-  std::vector<NodeId> parent_;
-};
 
 class Weaver {
  public:
@@ -77,13 +53,8 @@ class Weaver {
     }
   }
 
-  // Those of the first nodes that no obstacle has come to cover.
   std::vector<NodeId> usable(std::size_t count) const {
-    std::vector<NodeId> ids;
-    for (NodeId id = 0; id < count; ++id) {
-      if (world_.fits(network_.places[id], options_.clearance)) ids.push_back(id);
-    }
-    return ids;
+    return usable_nodes(world_, std::span(network_.places).first(count), options_.clearance);
   }
 
   bool clear(NodeId from, NodeId to) const {
@@ -138,10 +109,9 @@ class Weaver {
   // Kruskal's algorithm, over the links that start outside the largest component.
   void join_components(std::size_t reach) {
     constexpr std::size_t kMostEach = 8;
-    const std::vector<NodeId> labels = label_components(network_);
-    std::vector<std::size_t> sizes(labels.size());
-    for (const NodeId label : labels) ++sizes[label];
-    const auto largest = std::ranges::max_element(sizes) - sizes.begin();
+    Components components(network_.places.size(), network_.links);
+    const std::vector<NodeId> labels = components.labels();
+    const NodeId largest = largest_component(labels);
     std::vector<NodeId> nodes = usable(labels.size());
     const NodeIndex index(world_, network_.places, nodes);
     std::erase_if(nodes, [&](NodeId node) { return labels[node] == largest; });
@@ -150,7 +120,6 @@ class Weaver {
     std::ranges::stable_sort(links, {}, [&](Link link) {
       return length_squared(network_.places[link.first].at - network_.places[link.second].at);
     });
-    Components components(network_);
     for (const Link& link : links) {
       if (components.join(link)) network_.links.push_back(link);
     }
@@ -201,13 +170,6 @@ Network repair_network(Network network, const World& world, const RoadmapOptions
            !world.clear(from, network.places[link.second], options.clearance);
   });
   return Weaver(std::move(network), world, options, threads).weave();
-}
-
-std::vector<NodeId> label_components(const Network& network) {
-  Components components(network);
-  std::vector<NodeId> labels(network.places.size());
-  for (NodeId node = 0; node < labels.size(); ++node) labels[node] = components.of(node);
-  return labels;
 }
 
 }  // namespace chase::agents

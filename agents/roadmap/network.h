@@ -33,7 +33,4 @@ Network build_network(const World& world, const RoadmapOptions& options, std::ui
 Network repair_network(Network network, const World& world, const RoadmapOptions& options,
                        unsigned threads);
 
-/// For each node, the least id among those that it is connected to.
-std::vector<NodeId> label_components(const Network& network);
-
 }  // namespace chase::agents

@@ -45,8 +45,9 @@ class NearestGrid {
     const auto cell_of = [&](const Coordinates& at) { return cells_.index({at[0], at[1]}); };
     for (const Coordinates& at : cloud.points) ++first_[cell_of(at)];
     std::partial_sum(first_.begin(), first_.end(), first_.begin());
-    for (NodeId index = 0; const Coordinates& at : cloud.points)
+    for (NodeId index = 0; const Coordinates& at : cloud.points) {
       entries_[--first_[cell_of(at)]] = {at, index++};
+    }
   }
 
   std::optional<NodeId> nearest(const Coordinates& point) const {
@@ -107,6 +108,15 @@ std::span<NodeId> NodeIndex::nearest(Place place, std::span<NodeId> room) const 
       point.data(), std::min(room.size(), kMostNearest), room.data(), distances.data()));
   for (NodeId& id : found) id = tree_->ids[id];
   return found;
+}
+
+std::vector<NodeId> usable_nodes(const World& world, std::span<const Place> places,
+                                 float clearance) {
+  std::vector<NodeId> ids;
+  for (NodeId id = 0; id < places.size(); ++id) {
+    if (world.fits(places[id], clearance)) ids.push_back(id);
+  }
+  return ids;
 }
 
 }  // namespace chase::agents

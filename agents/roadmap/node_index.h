@@ -26,4 +26,8 @@ class NodeIndex {
   std::unique_ptr<const Tree> tree_;
 };
 
+/// The ids of those places that no obstacle has come to cover.
+std::vector<NodeId> usable_nodes(const World& world, std::span<const Place> places,
+                                 float clearance);
+
 }  // namespace chase::agents

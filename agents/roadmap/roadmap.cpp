@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "agents/roadmap/components.h"
 #include "cpd/build/build.h"
 #include "cpd/support/text.h"
 
@@ -24,28 +25,17 @@ Graph graph_of(const World& world, const Network& network, float clearance) {
   return {network.places.size(), arcs};
 }
 
-std::vector<NodeId> usable_nodes(const World& world, const Network& network, float clearance) {
-  std::vector<NodeId> ids;
-  for (NodeId id = 0; id < network.places.size(); ++id) {
-    if (world.fits(network.places[id], clearance)) ids.push_back(id);
-  }
-  return ids;
-}
-
 }  // namespace
 
 Roadmap::Roadmap(const World& world, Network network, float clearance, unsigned threads)
     : world_(world),
       network_(std::move(network)),
       clearance_(clearance),
-      graph_(graph_of(world, network_, clearance)),
-      oracle_(build_database(graph_, {.threads = threads})),
-      index_(world, network_.places, usable_nodes(world, network_, clearance)),
-      components_(label_components(network_)) {
-  std::vector<std::size_t> sizes(node_count());
-  for (const NodeId component : components_) ++sizes[component];
-  main_node_ = static_cast<NodeId>(std::ranges::max_element(sizes) - sizes.begin());
-}
+      oracle_(build_database(graph_of(world, network_, clearance), {.threads = threads})),
+      graph_(oracle_.graph()),
+      index_(world, network_.places, usable_nodes(world, network_.places, clearance)),
+      components_(Components(node_count(), network_.links).labels()),
+      main_node_(largest_component(components_)) {}
 
 ArcId Roadmap::arc_between(NodeId tail, NodeId head) const {
   return id_of(*std::ranges::find(graph_.arcs_from(tail), head, &Arc::head));

@@ -56,11 +56,11 @@ class Roadmap {
   const World& world_;
   Network network_;
   float clearance_;
-  Graph graph_;
   GraphDatabase oracle_;
+  const Graph& graph_;  // the oracle's
   NodeIndex index_;
   std::vector<NodeId> components_;
-  NodeId main_node_ = 0;
+  NodeId main_node_;
 };
 
 }  // namespace chase::agents

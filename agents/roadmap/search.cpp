@@ -1,5 +1,7 @@
 #include "agents/roadmap/search.h"
 
+#include "agents/roadmap/path_search.h"
+
 namespace chase::agents {
 
 ArcWeights::ArcWeights(const Roadmap& roadmap) : arcs_(roadmap.graph().arcs()) {
@@ -17,88 +19,95 @@ void ArcWeights::scale(ArcId arc, float factor) {
 }
 
 RoadmapSearch::RoadmapSearch(const Roadmap& roadmap)
-    : roadmap_(roadmap), nodes_(roadmap.node_count()), open_(roadmap.node_count()) {}
+    : roadmap_(roadmap), search_(std::make_unique<Search>()), exact_(roadmap.node_count()) {}
+
+RoadmapSearch::RoadmapSearch(RoadmapSearch&& other) noexcept = default;
+RoadmapSearch::~RoadmapSearch() = default;
 
 std::optional<std::uint64_t> RoadmapSearch::find_path(NodeId from, NodeId to, Routing routing,
                                                       const ArcWeights* weights, Budget& budget,
                                                       std::vector<NodeId>& path) {
   path.clear();
   if (!roadmap_.connected(from, to)) return std::nullopt;
-  if (routing == Routing::oracle && weights == nullptr) {
-    path.push_back(from);
-    return append_oracle_path(from, to, path);
-  }
-  NodeId last = kNoNode;
-  if (routing == Routing::oracle && weights->never_cheaper()) {
-    last = search(from, to, weights, budget,
-                  [&](NodeId node, Node&) { estimate_by_oracle(node, to, *weights); });
-  } else {
-    const float scale = Roadmap::kCostPerUnit * (weights != nullptr ? weights->least_factor() : 1);
-    const Vec2 goal = roadmap_.place(to).at;
-    last = search(from, to, weights, budget, [&](NodeId id, Node& node) {
-      node.estimate = static_cast<std::int64_t>(distance(roadmap_.place(id).at, goal) * scale);
-    });
-  }
+  if (routing == Routing::oracle && weights == nullptr) return walk_from_both_ends(from, to, path);
+  const NodeId last = routing == Routing::oracle && weights->never_cheaper()
+                          ? search_by_oracle(from, to, *weights, budget)
+                          : search_by_distance(from, to, weights, budget);
   if (last == kNoNode) return std::nullopt;
-  for (NodeId node = last; node != kNoNode; node = nodes_.known(node).parent) path.push_back(node);
+  Search& nodes = *search_;
+  for (NodeId node = last; node != Search::kStart; node = nodes[node].via) path.push_back(node);
   std::ranges::reverse(path);
-  return nodes_.known(last).cost + append_oracle_path(last, to, path);
+  while (const std::optional<Arc> arc = roadmap_.oracle().first_move(path.back(), to)) {
+    path.push_back(arc->head);
+  }
+  return nodes[last].cost + nodes[last].estimate;
 }
 
-// A*, which stops at the first node whose estimate is known to be exact, and returns that node.
-template <class Estimate>
+// A*, which returns the first node at which it `ends`.
+template <class Estimate, class Ends>
 NodeId RoadmapSearch::search(NodeId from, NodeId to, const ArcWeights* weights, Budget& budget,
-                             Estimate estimate) {
+                             Estimate estimate, Ends ends) {
+  Search& nodes = *search_;
   budget.count_search();
-  nodes_.clear();
-  open_.clear();
-  nodes_[to].estimate = 0;
-  nodes_[to].exact = true;
-  const auto reach = [&](NodeId id, NodeId parent, std::uint64_t cost) {
-    Node& node = nodes_[id];
-    if (cost >= node.cost) return;
-    node.cost = cost;
-    node.parent = parent;
-    if (node.estimate == kUnknown) estimate(id, node);
-    open_.push_or_lower(id, cost + node.estimate);
-  };
-  reach(from, kNoNode, 0);
-  while (!open_.empty()) {
-    const NodeId id = open_.pop().id;
-    const Node& node = nodes_.known(id);
-    if (node.exact) return id;
+  nodes.begin(roadmap_.node_count());
+  nodes[to].estimate = 0;
+  nodes.reach(from, Search::kStart, 0, estimate);
+  while (const std::optional<NodeId> node = nodes.next()) {
+    if (ends(*node)) return *node;
     budget.count_expansions(1);
-    for (const Arc& arc : roadmap_.graph().arcs_from(id)) {
+    const std::uint64_t so_far = nodes[*node].cost;
+    for (const Arc& arc : roadmap_.graph().arcs_from(*node)) {
       const Cost cost = weights != nullptr ? (*weights)[roadmap_.id_of(arc)] : arc.cost;
-      if (cost != ArcWeights::kClosed) reach(arc.head, id, node.cost + cost);
+      if (cost != ArcWeights::kClosed) nodes.reach(arc.head, *node, so_far + cost, estimate);
     }
   }
   return kNoNode;
 }
 
-// Follows first moves to a node that has an estimate, and gives one to each node on the way.
-void RoadmapSearch::estimate_by_oracle(NodeId node, NodeId to, const ArcWeights& weights) {
-  trail_.clear();
-  for (; nodes_[node].estimate == kUnknown; node = trail_.back().head) {
-    trail_.push_back(*roadmap_.oracle().first_move(node, to));
-  }
-  for (std::size_t i = trail_.size(); i-- > 0;) {
-    const Arc& arc = trail_[i];
-    const Node& head = nodes_.known(arc.head);
-    Node& tail = nodes_[arc.tail];
-    tail.estimate = head.estimate + arc.cost;
-    tail.exact = head.exact && weights[roadmap_.arc_between(arc.tail, arc.head)] == arc.cost;
-  }
+// It ends as soon as the oracle knows the rest of the way.
+NodeId RoadmapSearch::search_by_oracle(NodeId from, NodeId to, const ArcWeights& weights,
+                                       Budget& budget) {
+  const auto pass = [&](const Arc& arc) {
+    const bool exact =
+        exact_[arc.head] != 0 && weights[roadmap_.arc_between(arc.tail, arc.head)] == arc.cost;
+    exact_[arc.tail] = exact ? 1 : 0;
+    return arc.cost;
+  };
+  exact_[to] = 1;
+  return search(
+      from, to, &weights, budget,
+      [&](NodeId node) { return search_->estimate_by_oracle(roadmap_.oracle(), node, to, pass); },
+      [&](NodeId node) { return exact_[node] != 0; });
 }
 
-std::uint64_t RoadmapSearch::append_oracle_path(NodeId from, NodeId to,
-                                                std::vector<NodeId>& path) const {
+NodeId RoadmapSearch::search_by_distance(NodeId from, NodeId to, const ArcWeights* weights,
+                                         Budget& budget) {
+  const float scale = Roadmap::kCostPerUnit * (weights != nullptr ? weights->least_factor() : 1);
+  const Vec2 goal = roadmap_.place(to).at;
+  const auto estimate = [&](NodeId node) {
+    return static_cast<std::int64_t>(distance(roadmap_.place(node).at, goal) * scale);
+  };
+  return search(from, to, weights, budget, estimate, [&](NodeId node) { return node == to; });
+}
+
+// A link costs the same both ways, so the two ends can step toward each other in turn. The row of
+// one is then on its way from memory while the other's is searched.
+std::uint64_t RoadmapSearch::walk_from_both_ends(NodeId from, NodeId to,
+                                                 std::vector<NodeId>& path) {
   std::uint64_t cost = 0;
-  while (const std::optional<Arc> arc = roadmap_.oracle().first_move(from, to)) {
-    cost += arc->cost;
-    from = arc->head;
-    path.push_back(from);
+  const auto step = [&](NodeId& end, NodeId other, std::vector<NodeId>& passed) {
+    const Arc arc = *roadmap_.oracle().first_move(end, other);
+    passed.push_back(end);
+    cost += arc.cost;
+    end = arc.head;
+  };
+  far_half_.clear();
+  while (from != to) {
+    step(from, to, path);
+    if (from != to) step(to, from, far_half_);
   }
+  path.push_back(from);
+  path.insert(path.end(), far_half_.rbegin(), far_half_.rend());
   return cost;
 }
 

@@ -2,13 +2,12 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "agents/roadmap/roadmap.h"
 #include "cpd/harness/budget.h"
-#include "cpd/search/binary_heap.h"
-#include "cpd/search/node_pool.h"
 
 namespace chase::agents {
 
@@ -42,10 +41,15 @@ enum class Routing : std::uint8_t {
   astar,   ///< The baseline: A* with the straight-line distance.
 };
 
+template <class Length>
+class PathSearch;
+
 /// Finds cheapest paths on a roadmap. It owns the scratch memory, so each thread needs its own.
 class RoadmapSearch {
  public:
   explicit RoadmapSearch(const Roadmap& roadmap);
+  RoadmapSearch(RoadmapSearch&& other) noexcept;
+  ~RoadmapSearch();
 
   /// Fills `path`, both ends included, and gives its cost; none if there is no path. `weights` may
   /// be null.
@@ -54,26 +58,19 @@ class RoadmapSearch {
                                          std::vector<NodeId>& path);
 
  private:
-  static constexpr std::uint64_t kUnknown = std::numeric_limits<std::uint64_t>::max();
+  using Search = PathSearch<std::uint64_t>;
 
-  struct Node {
-    std::uint64_t cost = kUnknown;      // from the start
-    std::uint64_t estimate = kUnknown;  // to the goal
-    NodeId parent = kNoNode;
-    std::uint32_t stamp = 0;
-    bool exact = false;  // the oracle's path from here has no changed arc
-  };
-
-  template <class Estimate>
+  template <class Estimate, class Ends>
   NodeId search(NodeId from, NodeId to, const ArcWeights* weights, Budget& budget,
-                Estimate estimate);
-  void estimate_by_oracle(NodeId node, NodeId to, const ArcWeights& weights);
-  std::uint64_t append_oracle_path(NodeId from, NodeId to, std::vector<NodeId>& path) const;
+                Estimate estimate, Ends ends);
+  NodeId search_by_oracle(NodeId from, NodeId to, const ArcWeights& weights, Budget& budget);
+  NodeId search_by_distance(NodeId from, NodeId to, const ArcWeights* weights, Budget& budget);
+  std::uint64_t walk_from_both_ends(NodeId from, NodeId to, std::vector<NodeId>& path);
 
   const Roadmap& roadmap_;
-  NodePool<Node> nodes_;
-  BinaryHeap<std::uint64_t> open_;
-  std::vector<Arc> trail_;
+  std::unique_ptr<Search> search_;
+  std::vector<std::uint8_t> exact_;  // of a node with an estimate: its path has no changed arc
+  std::vector<NodeId> far_half_;
 };
 
 }  // namespace chase::agents

@@ -1,6 +1,6 @@
 #include "agents/shepherding/dynamic_roadmap.h"
 
-#include "cpd/search/binary_heap.h"
+#include "agents/roadmap/path_search.h"
 
 namespace chase::agents {
 
@@ -50,30 +50,28 @@ std::vector<Vec2> DynamicRoadmap::find_path(const Simulation& simulation, const 
       std::max(0.0F, distance(from.at, herd.centre) - herd.radius - options_.sight);
   const float price = options_.caution / 2 / static_cast<float>(herd.members.size());
 
-  std::vector<float> costs(nodes.size(), kInfinity);
-  std::vector<std::uint32_t> parents(nodes.size(), start);
-  BinaryHeap<float> open(nodes.size());
-  costs[start] = 0;
-  open.push_or_lower(start, 0);
+  const auto no_estimate = [](std::uint32_t /*node*/) { return 0.0F; };
+  PathSearch<float> search;
+  search.begin(goal + 1);
+  search.reach(start, start, 0, no_estimate);
   budget.count_search();
-  while (!open.empty() && open.top().id != goal) {
-    const std::uint32_t tail = open.pop().id;
+  std::optional<std::uint32_t> tail = search.next();
+  for (; tail && *tail != goal; tail = search.next()) {
     budget.count_expansions(1);
+    const Node& here = nodes[*tail];
     for (std::uint32_t head = 0; head < nodes.size(); ++head) {
-      const float span = distance(nodes[tail].place.at, nodes[head].place.at);
-      const auto viewers = static_cast<float>(nodes[tail].viewers + nodes[head].viewers);
-      const float cost = costs[tail] + span * (1 + price * viewers);
-      if (span > longest + (tail == start ? lead_in : 0) || cost >= costs[head] ||
-          !simulation.world().clear(nodes[tail].place, nodes[head].place, options_.radius / 2)) {
-        continue;
+      const float span = distance(here.place.at, nodes[head].place.at);
+      const auto viewers = static_cast<float>(here.viewers + nodes[head].viewers);
+      const float cost = search[*tail].cost + span * (1 + price * viewers);
+      // The walls cost most to test, and so come last.
+      if (span <= longest + (*tail == start ? lead_in : 0) && cost < search[head].cost &&
+          simulation.world().clear(here.place, nodes[head].place, options_.radius / 2)) {
+        search.reach(head, *tail, cost, no_estimate);
       }
-      costs[head] = cost;
-      parents[head] = tail;
-      open.push_or_lower(head, cost);
     }
   }
   std::vector<Vec2> path;
-  for (std::uint32_t node = goal; !open.empty() && node != start; node = parents[node]) {
+  for (std::uint32_t node = goal; tail && node != start; node = search[node].via) {
     path.push_back(nodes[node].place.at);
   }
   return path;

@@ -1,5 +1,7 @@
 #include "agents/shepherding/locomotion.h"
 
+#include "agents/roadmap/line_tests.h"
+
 namespace chase::agents {
 namespace {
 
@@ -15,7 +17,7 @@ float post_angle(const Style& style, const Post& post) {
 // The point itself if the herd has a clear line to it, else the last point before the wall.
 Place within_walls(const Simulation& simulation, const Herd& herd, Vec2 point) {
   const float body = simulation.agents().radius[herd.members.front()];
-  return simulation.world().advance(herd.anchor, point, body * 0.9F);
+  return simulation.world().advance(herd.anchor, point, body * kSlimBody);
 }
 
 }  // namespace

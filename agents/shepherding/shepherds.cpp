@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "agents/flocking/boid_rules.h"
 #include "agents/shepherding/animals.h"
+#include "agents/simulation/queries.h"
 #include "agents/simulation/sketch.h"
 #include "cpd/harness/assignment.h"
 #include "cpd/harness/setting.h"

@@ -1,8 +1,8 @@
 #include "agents/shepherding/tasks.h"
 
-#include "agents/flocking/boid_rules.h"
 #include "agents/flocking/coverage.h"
-#include "agents/shepherding/animals.h"
+#include "agents/roadmap/line_tests.h"
+#include "agents/simulation/queries.h"
 
 namespace chase::agents {
 namespace {
@@ -181,7 +181,7 @@ class Patrolling final : public Task {
       const Vec2 way = outward == Vec2{} ? Vec2{1, 0} : unit(outward);
       const Vec2 beyond = area_.middle.at + way * (2 * radius_ + buffer_ + herd.radius);
       const float body = simulation.agents().radius[herd.members.front()];
-      errands.push_back({&herd, simulation.world().advance(herd.anchor, beyond, body * 0.9F),
+      errands.push_back({&herd, simulation.world().advance(herd.anchor, beyond, body * kSlimBody),
                          area_.count(simulation, herd.members) == 0});
     }
     return errands;

@@ -231,13 +231,15 @@ std::vector<Surface> mesh_surfaces(std::span<const Mesh> meshes, float headroom)
   const FaceGrid grid(faces);
   std::vector<std::vector<std::size_t>> patches;
   for (std::size_t id = 0; id < faces.size(); ++id) {
-    if (faces[id].walkable && faces[id].patch == kNoPatch)
+    if (faces[id].walkable && faces[id].patch == kNoPatch) {
       patches.push_back(grow_patch(faces, grid, id));
+    }
   }
   std::vector<Surface> surfaces;
   surfaces.reserve(patches.size());
-  for (const auto& members : patches)
+  for (const auto& members : patches) {
     surfaces.push_back(surface_of(faces, grid, members, headroom));
+  }
   return surfaces;
 }
 

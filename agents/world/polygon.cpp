@@ -58,6 +58,19 @@ bool contains(const Polygon& polygon, Vec2 point) {
   return inside;
 }
 
+float distance_to_outline(const Polygon& polygon, Vec2 point) {
+  float least = kInfinity;
+  for (std::size_t i = 0, before = polygon.size() - 1; i < polygon.size(); before = i++) {
+    const Vec2 nearest = nearest_on_segment(point, polygon[before], polygon[i]);
+    least = std::min(least, length_squared(point - nearest));
+  }
+  return std::sqrt(least);
+}
+
+float distance_to_area(const Polygon& polygon, Vec2 point) {
+  return contains(polygon, point) ? 0 : distance_to_outline(polygon, point);
+}
+
 bool overlaps(const Polygon& polygon, Vec2 from, Vec2 to) {
   for (std::size_t i = 0, before = polygon.size() - 1; i < polygon.size(); before = i++) {
     if (segments_cross(from, to, polygon[before], polygon[i])) return true;

@@ -18,6 +18,16 @@ double signed_area(const Polygon& polygon);
 Box bounds_of(std::span<const Vec2> points);
 bool contains(const Polygon& polygon, Vec2 point);
 
+inline float distance_to_segment(Vec2 point, Vec2 from, Vec2 to) {
+  return distance(point, nearest_on_segment(point, from, to));
+}
+
+/// To the nearest side, from within or without.
+float distance_to_outline(const Polygon& polygon, Vec2 point);
+
+/// The same, but 0 within.
+float distance_to_area(const Polygon& polygon, Vec2 point);
+
 /// Whether two segments cross at a point that is inside both.
 inline bool segments_cross(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
   return cross(b - a, c - a) * cross(b - a, d - a) < 0 &&

@@ -40,7 +40,7 @@ std::vector<Opening> find_openings(std::span<const Surface> surfaces, SurfaceId 
           std::min(dot(facing.from - edge.from, way), distance(edge.from, edge.to)), other};
       const auto meets = [&](float along) {
         const Vec2 at = edge.from + way * along;
-        return distance(at, nearest_on_segment(at, facing.from, facing.to)) < kSeam &&
+        return distance_to_segment(at, facing.from, facing.to) < kSeam &&
                std::abs(surfaces[own].height_at(at) - surfaces[other].height_at(at)) <=
                    kHighestStep;
       };

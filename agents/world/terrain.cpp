@@ -36,9 +36,9 @@ std::vector<Triangle> Terrain::triangles() const {
 
 Terrain make_hills(const Box& box, const Hills& hills, Random& random) {
   constexpr float kSamplesAcrossARadius = 6;
-  constexpr std::size_t kMostSamples = 1'000'000;
+  constexpr std::size_t kMostHillSamples = 1'000'000;
   const Cells cells(box, std::max(hills.least_radius / kSamplesAcrossARadius,
-                                  Cells::about(box, kMostSamples).side()));
+                                  Cells::about(box, kMostHillSamples).side()));
   Terrain terrain{box, static_cast<std::uint32_t>(cells.columns() + 1),
                   static_cast<std::uint32_t>(cells.rows() + 1)};
   terrain.heights.resize(std::size_t{terrain.columns} * terrain.rows);

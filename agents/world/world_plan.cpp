@@ -1,51 +1,10 @@
 #include "agents/world/world_plan.h"
 
-#include "cpd/grid/map.h"
+#include "agents/world/cells.h"
 #include "cpd/support/text.h"
 
 namespace chase::agents {
 namespace {
-
-// Walks along the sides of cells, with the passable ones on its left.
-class MapTracer {
- public:
-  explicit MapTracer(const Map& map) : map_(map), walked_(map.cell_count()) {}
-
-  bool starts_ring(Cell cell, int side) const {
-    return map_.passable(cell) && !map_.passable(beside(cell, side + 3)) &&
-           (walked_[map_.index(cell)] >> side & 1) == 0;
-  }
-
-  // A side is numbered by the way in which it is walked: +x, +y, -x, -y.
-  Polygon ring(Cell cell, int side, float cell_size) {
-    Polygon corners;
-    while (starts_ring(cell, side)) {
-      walked_[map_.index(cell)] |= static_cast<std::uint8_t>(1 << side);
-      const Vec2 end{static_cast<float>(cell.x + (side < 2 ? 1 : 0)),
-                     static_cast<float>(cell.y + (side == 1 || side == 2 ? 1 : 0))};
-      const int before = side;
-      if (const Cell ahead = beside(cell, side); !map_.passable(ahead)) {
-        side = (side + 1) % 4;
-      } else if (map_.passable(beside(ahead, side + 3))) {
-        side = (side + 3) % 4;
-        cell = beside(ahead, side);
-      } else {
-        cell = ahead;
-      }
-      if (side != before) corners.push_back(end * cell_size);
-    }
-    return corners;
-  }
-
- private:
-  static Cell beside(Cell cell, int way) {
-    constexpr std::array<int, 4> kCosines{1, 0, -1, 0};
-    return {cell.x + kCosines[way % 4], cell.y + kCosines[(way + 3) % 4]};
-  }
-
-  const Map& map_;
-  std::vector<std::uint8_t> walked_;
-};
 
 // Each fits the circle of radius 1.
 Polygon unit_shape(Scatter::Shape shape) {
@@ -75,32 +34,77 @@ struct Disc {
   float radius;
 };
 
-bool touches(const Polygon& polygon, Disc disc) {
-  for (std::size_t i = 0, before = polygon.size() - 1; i < polygon.size(); before = i++) {
-    const Vec2 nearest = nearest_on_segment(disc.middle, polygon[before], polygon[i]);
-    if (distance(nearest, disc.middle) < disc.radius) return true;
-  }
-  return contains(polygon, disc.middle);
-}
+// Each disc is listed in all the cells that its box touches.
+class PlacedDiscs {
+ public:
+  PlacedDiscs(const Box& box, std::size_t most)
+      : cells_(Cells::about(box, most)), by_cell_(cells_.count()) {}
 
-Disc find_room(const Scatter& scatter, const Box& box, std::span<const Disc> taken,
-               Random& random) {
+  std::size_t size() const { return size_; }
+
+  void add(Disc disc) {
+    any_cell_under(disc.middle, disc.radius, [&](std::size_t cell) {
+      by_cell_[cell].push_back(disc);
+      return false;
+    });
+    ++size_;
+  }
+
+  bool crowd(Disc disc, float gap) const {
+    const auto too_near = [&](Disc other) {
+      return distance(other.middle, disc.middle) < other.radius + disc.radius + gap;
+    };
+    return any_cell_under(disc.middle, disc.radius + gap, [&](std::size_t cell) {
+      return std::ranges::any_of(by_cell_[cell], too_near);
+    });
+  }
+
+ private:
+  template <class Test>
+  bool any_cell_under(Vec2 middle, float radius, Test test) const {
+    return cells_.along(middle, middle, radius, [&](std::size_t first, std::size_t last) {
+      while (first <= last && !test(first)) ++first;
+      return first <= last;
+    });
+  }
+
+  Cells cells_;
+  std::vector<std::vector<Disc>> by_cell_;
+  std::size_t size_ = 0;
+};
+
+Disc find_room(const Scatter& scatter, const Box& box, const PlacedDiscs& taken, Random& random) {
   constexpr int kTries = 10'000;
   for (int attempt = 0; attempt < kTries; ++attempt) {
     const float radius = uniform(random, scatter.least_size, scatter.most_size) / 2;
     const Box inner = box.grown(-radius - scatter.gap);
     const Disc disc{random_in(inner, random), radius};
-    const auto crowds = [&](Disc other) {
-      return distance(other.middle, disc.middle) < other.radius + radius + scatter.gap;
+    const auto touches = [&](const Polygon& area) {
+      return distance_to_area(area, disc.middle) < radius;
     };
-    if (inner.contains(disc.middle) && std::ranges::none_of(taken, crowds) &&
-        std::ranges::none_of(scatter.keep_clear,
-                             [&](const Polygon& clear) { return touches(clear, disc); })) {
+    if (inner.contains(disc.middle) && !taken.crowd(disc, scatter.gap) &&
+        std::ranges::none_of(scatter.keep_clear, touches)) {
       return disc;
     }
   }
   throw InputError(scatter.location, concat("there is no room for more than ", taken.size(),
                                             " obstacles; lower count, size or gap"));
+}
+
+void scatter_obstacles(WorldPlan& plan, const Box& box, Random& random) {
+  std::size_t count = 0;
+  for (const Scatter& scatter : plan.scatters) count += scatter.count;
+  PlacedDiscs taken(box, count);
+  for (const Scatter& scatter : plan.scatters) {
+    for (std::uint32_t i = 0; i < scatter.count; ++i) {
+      const Disc disc = find_room(scatter, box, taken, random);
+      taken.add(disc);
+      Polygon outline = unit_shape(scatter.shapes[i % scatter.shapes.size()]);
+      const Vec2 turn = random_direction(random);
+      for (Vec2& corner : outline) corner = disc.middle + rotated(corner, turn) * disc.radius;
+      plan.obstacles.push_back({.outline = std::move(outline), .height = scatter.height});
+    }
+  }
 }
 
 }  // namespace
@@ -118,17 +122,6 @@ Vec2 Mover::position_at(float time) const {
   return path.front();
 }
 
-Rings outline_map(const Map& map, float cell_size) {
-  MapTracer tracer(map);
-  Rings rings;
-  for (std::size_t index = 0; index < map.cell_count(); ++index) {
-    // Every ring has a side that is walked toward +x.
-    const Cell cell = map.cell_at(index);
-    if (tracer.starts_ring(cell, 0)) rings.push_back(tracer.ring(cell, 0, cell_size));
-  }
-  return rings;
-}
-
 WorldPlan settle(WorldPlan plan, std::uint64_t seed) {
   Random random(seed);
   Box box;
@@ -136,16 +129,7 @@ WorldPlan settle(WorldPlan plan, std::uint64_t seed) {
     for (const Vec2 corner : ring) box.include(corner);
   }
   if (plan.hills) plan.terrain = make_hills(box, *plan.hills, random);
-  std::vector<Disc> taken;
-  for (const Scatter& scatter : plan.scatters) {
-    for (std::uint32_t i = 0; i < scatter.count; ++i) {
-      const Disc disc = taken.emplace_back(find_room(scatter, box, taken, random));
-      Polygon outline = unit_shape(scatter.shapes[i % scatter.shapes.size()]);
-      const Vec2 turn = random_direction(random);
-      for (Vec2& corner : outline) corner = disc.middle + rotated(corner, turn) * disc.radius;
-      plan.obstacles.push_back({.outline = std::move(outline), .height = scatter.height});
-    }
-  }
+  if (!plan.scatters.empty()) scatter_obstacles(plan, box, random);
   plan.hills.reset();
   plan.scatters.clear();
   return plan;

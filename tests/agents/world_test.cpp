@@ -58,6 +58,26 @@ TEST(World, APolygonThatCrossesItselfIsFoundEvenAtACorner) {
   EXPECT_FALSE(crosses_itself({{0, 0}, {4, 0}, {4, 4}, {2, 1}, {0, 4}}));
 }
 
+TEST(World, ScatteredObstaclesOfAnySizeKeepTheirGap) {
+  WorldPlan plan{.ground = {box_polygon({{}, {100, 60}})}};
+  plan.scatters = {{3, {Scatter::Shape::disc}, 15, 25, 1}, {300, {Scatter::Shape::disc}, 1, 3, 1}};
+  const std::vector<Obstacle> discs = settle(plan, 1).obstacles;
+  ASSERT_EQ(discs.size(), 303);
+  // The middle, and the radius, from opposite corners.
+  const auto middle = [&](std::size_t i) {
+    return (discs[i].outline[0] + discs[i].outline[6]) / 2;
+  };
+  const auto radius = [&](std::size_t i) { return distance(discs[i].outline[0], middle(i)); };
+  float least = kInfinity;
+  for (std::size_t i = 0; i < discs.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      least = std::min(least, distance(middle(i), middle(j)) - radius(i) - radius(j));
+    }
+  }
+  EXPECT_GT(least, 0.999F);
+  EXPECT_LT(least, 1.05F);
+}
+
 TEST(World, QueriesOfWallsAgreeWithBruteForce) {
   const Staged staged(bare_world(kCluttered));
   const World& world = staged.simulation.world();

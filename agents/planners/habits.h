@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "agents/simulation/scene.h"
+
+namespace chase::agents {
+
+/// How one group plans. docs/planners.md explains each field under its key.
+struct Habits {
+  bool planned = true;  ///< If not, the group keeps to the oracle.
+  float lookahead = 5;
+  float comfort = 1;
+  float shyness = 4;
+  float crowding = 2;
+  float lane = 0.6F;
+  float climb = 0;
+  float steepest = kInfinity;  ///< Rise over run.
+  bool vehicle = false;
+};
+
+/// `others`, then a key for each field, and `group`, whose tables set those anew for one group.
+std::vector<Parameter> with_habit_parameters(std::vector<Parameter> others);
+
+/// An entry for each group. Throws what Setting::fail() throws.
+std::vector<Habits> read_habits(const Scene& scene, const Arguments& arguments);
+
+}  // namespace chase::agents

@@ -1,0 +1,20 @@
+#include "agents/walking/behaviours.h"
+
+namespace chase::agents {
+namespace {
+
+class Stand final : public Behaviour {
+ public:
+  Vec2 decide(const Simulation& /*simulation*/, Turn& /*turn*/) override { return {}; }
+};
+
+}  // namespace
+
+void add_standing(Catalogue& catalogue) {
+  catalogue.behaviours.add(
+      {"stand", "stays where it is", {}, [](const GroupContext&, const Arguments&) {
+         return std::make_unique<Stand>();
+       }});
+}
+
+}  // namespace chase::agents
