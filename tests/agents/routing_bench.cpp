@@ -1,11 +1,14 @@
 #include <benchmark/benchmark.h>
 
+#include <ctime>
+
+#include "agents/roadmap/line_tests.h"
 #include "tests/agents/staged.h"
 
 namespace chase::agents {
 namespace {
 
-constexpr std::size_t kPairs = 1024;
+constexpr std::size_t kQueries = 1024;
 
 const Roadmap& large_roadmap() {
   static const Staged staged(scene_text(R"(
@@ -15,55 +18,88 @@ const Roadmap& large_roadmap() {
   return staged.simulation.roadmap();
 }
 
-std::vector<Network::Link> random_pairs(const Roadmap& roadmap) {
-  Random random(1);
-  std::vector<Network::Link> pairs(kPairs);
-  for (auto& [from, to] : pairs) {
-    from = static_cast<NodeId>(random.below(roadmap.node_count()));
-    to = static_cast<NodeId>(random.below(roadmap.node_count()));
-  }
-  return pairs;
-}
-
-// All the nodes between two random ones. The counter shows that both ways cost the same.
-void whole_path(benchmark::State& state, Routing routing) {
-  const auto pairs = random_pairs(large_roadmap());
-  RoadmapSearch search(large_roadmap());
-  std::vector<NodeId> path;
-  std::uint64_t total = 0;
-  while (state.KeepRunningBatch(kPairs)) {
-    total = 0;
-    for (const auto& [from, to] : pairs) {
-      Budget budget{Limit{}};
-      total += search.find_path(from, to, routing, nullptr, budget, path).value_or(0);
+// Times `answer(query, routing)` for all queries, with the two routings in turn. `cost(query)` is
+// that of the path last answered; it is not timed, and the run fails unless both routings agree.
+template <class Answer, class CostOf>
+void compare_routings(benchmark::State& state, Answer answer, CostOf cost) {
+  double total = 0;
+  for (std::size_t query = 0; query < kQueries; ++query) {
+    answer(query, Routing::astar);
+    const std::uint64_t least = cost(query);
+    answer(query, Routing::oracle);
+    if (cost(query) != least) {
+      state.SkipWithError("the paths' costs differ");
+      return;
     }
+    total += static_cast<double>(least);
   }
-  state.counters["cost"] = static_cast<double>(total) / kPairs;
+  const auto microseconds = [&](Routing routing) {
+    const std::clock_t started = std::clock();
+    for (std::size_t query = 0; query < kQueries; ++query) answer(query, routing);
+    return static_cast<double>(std::clock() - started) * 1e6 / CLOCKS_PER_SEC / kQueries;
+  };
+  double astar = 0;
+  double oracle = 0;
+  for ([[maybe_unused]] auto round : state) {
+    astar += microseconds(Routing::astar);
+    oracle += microseconds(Routing::oracle);
+  }
+  state.counters["astar_us"] = {astar, benchmark::Counter::kAvgIterations};
+  state.counters["oracle_us"] = {oracle, benchmark::Counter::kAvgIterations};
+  state.counters["ratio"] = astar / oracle;
+  state.counters["length"] = total / kQueries / Roadmap::kCostPerUnit;
 }
 
-// What an agent pays for a new goal: from two places to the point that it heads for.
-void new_goal(benchmark::State& state, Routing routing) {
+// All the nodes between two random ones.
+void whole_path(benchmark::State& state) {
   const Roadmap& roadmap = large_roadmap();
   Random random(1);
-  std::vector<Place> places(kPairs + 1);
-  for (Place& place : places) place = *roadmap.world().random_place(roadmap.clearance(), random);
-  Navigator navigator(roadmap);
-  const Steering steering{.routing = routing};
-  Route route;
-  while (state.KeepRunningBatch(kPairs)) {
-    for (std::size_t i = 0; i < kPairs; ++i) {
-      Budget budget{Limit{}};
-      route.go_to(places[i + 1]);
-      benchmark::DoNotOptimize(
-          navigator.aim(route, places[i], roadmap.clearance(), steering, budget));
-    }
-  }
+  std::vector<NodeId> ends(2 * kQueries);
+  for (NodeId& end : ends) end = static_cast<NodeId>(random.below(roadmap.node_count()));
+  RoadmapSearch search(roadmap);
+  std::vector<NodeId> path;
+  std::uint64_t cost = 0;
+  const auto answer = [&](std::size_t query, Routing routing) {
+    Budget budget{Limit{}};
+    cost = search.find_path(ends[2 * query], ends[2 * query + 1], routing, nullptr, budget, path)
+               .value_or(0);
+  };
+  compare_routings(state, answer, [&](std::size_t /*query*/) { return cost; });
 }
 
-BENCHMARK_CAPTURE(whole_path, oracle, Routing::oracle);
-BENCHMARK_CAPTURE(whole_path, astar, Routing::astar);
-BENCHMARK_CAPTURE(new_goal, oracle, Routing::oracle);
-BENCHMARK_CAPTURE(new_goal, astar, Routing::astar);
+// From the node at which an agent joined the roadmap, by its sub-goal, to the end of its route.
+std::uint64_t cost_of(const Roadmap& roadmap, NodeId first, const Route& route) {
+  if (route.state != Route::State::by_roadmap) return 0;
+  std::uint64_t cost = *roadmap.oracle().distance(first, route.next);
+  NodeId node = route.next;
+  for (std::size_t i = route.ahead.size(); i-- > 0; node = route.ahead[i]) {
+    cost += roadmap.graph().arcs()[roadmap.arc_between(node, route.ahead[i])].cost;
+  }
+  return cost + *roadmap.oracle().distance(node, route.last);
+}
+
+// What an agent pays to plan: from two places to the point that it heads for.
+void new_goal(benchmark::State& state) {
+  const Roadmap& roadmap = large_roadmap();
+  const float radius = roadmap.clearance();
+  Random random(1);
+  std::vector<Place> ends(2 * kQueries);
+  for (Place& end : ends) end = *roadmap.world().random_place(radius, random);
+  Navigator navigator(roadmap);
+  Route route;
+  const auto answer = [&](std::size_t query, Routing routing) {
+    Budget budget{Limit{}};
+    route.go_to(ends[2 * query + 1]);
+    benchmark::DoNotOptimize(
+        navigator.aim(route, ends[2 * query], radius, {.routing = routing}, budget));
+  };
+  compare_routings(state, answer, [&](std::size_t query) {
+    return cost_of(roadmap, roadmap.attach(ends[2 * query], radius * kSlimBody), route);
+  });
+}
+
+BENCHMARK(whole_path)->Unit(benchmark::kMillisecond);
+BENCHMARK(new_goal)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace chase::agents
