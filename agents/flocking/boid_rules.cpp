@@ -17,7 +17,7 @@ constexpr std::array<Field, 8> kFields{{
     {"alignment", &BoidRules::alignment, "the rate of taking on the mates' velocity", 0},
     {"cohesion", &BoidRules::cohesion, "the pull for each unit of way to the mates' middle", 0},
     {"wall_range", &BoidRules::wall_range, "walls nearer than this to its body repel it", 0.01},
-    {"avoidance", &BoidRules::avoidance, "the push of a wall that it touches", 0},
+    {"wall_avoidance", &BoidRules::wall_avoidance, "the push of a wall that it touches", 0},
     {"attraction", &BoidRules::attraction, "the rate of taking on the velocity that it wants", 0},
 }};
 
@@ -85,7 +85,7 @@ Vec2 BoidRules::from_walls(const Simulation& simulation, AgentId id) const {
         strongest = std::max(strongest, strength);
       });
   // A curve of many short walls must push no harder than one long wall.
-  return capped(sum, strongest) * avoidance;
+  return capped(sum, strongest) * wall_avoidance;
 }
 
 Vec2 BoidRules::steer(const Simulation& simulation, AgentId id, Vec2 wanted, Vec2 push) const {

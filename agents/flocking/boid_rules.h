@@ -14,7 +14,7 @@ struct BoidRules {
   float alignment = 1;
   float cohesion = 0.5F;
   float wall_range = 2;
-  float avoidance = 12;
+  float wall_avoidance = 12;
   float attraction = 2;
 
   /// `others`, and then a parameter for each field, with its value here as the default.

@@ -5,7 +5,8 @@
 namespace chase::agents {
 
 std::vector<Parameter> Coverage::parameters(std::vector<Parameter> others) {
-  others.push_back(Parameter::real("cell", "the side of the cells that are counted", 1, 0.01, 1e4));
+  others.push_back(
+      Parameter::real("cell_size", "the side of the cells that are counted", 1, 0.01, 1e4));
   others.push_back(Parameter::real("enough", "the coverage that cover_time waits for", 0.9, 0, 1));
   return others;
 }
@@ -19,7 +20,7 @@ std::vector<Metric> Coverage::metrics(std::vector<Metric> others) {
 
 Coverage::Coverage(const Simulation& simulation, GroupId viewers, const Arguments& arguments)
     : viewers_(viewers),
-      cells_(simulation.world(), arguments.real("cell"), 1e-3F, *arguments.given("start")),
+      cells_(simulation.world(), arguments.real("cell_size"), 1e-3F, *arguments.given("start")),
       enough_(arguments.at("enough")),
       slots_(cells_.map().cell_count(), kSeen) {
   required_sight(simulation.group(viewers).plan);

@@ -10,7 +10,7 @@ namespace chase::agents {
 /// Which cells of the free ground a group has seen.
 class Coverage {
  public:
-  /// `cell` and `enough`.
+  /// `cell_size` and `enough`.
   static std::vector<Parameter> parameters(std::vector<Parameter> others);
   static std::vector<Metric> metrics(std::vector<Metric> others);
 

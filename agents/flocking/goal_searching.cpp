@@ -64,9 +64,9 @@ class GoalSearching final : public Behaviour {
     const bool all = !times_.empty() && times_.size() == arrived_.size();
     report.set("found", times_.empty() ? 0 : 1);
     if (!times_.empty()) report.set("find_time", times_.front());
-    report.set("arrived", static_cast<double>(times_.size()));
+    report.set("boids_arrived", static_cast<double>(times_.size()));
     report.set("success", all ? 1 : 0);
-    if (all) report.set("homing_time", times_.back());
+    if (all) report.set("finish_time", times_.back());
   }
 
   void draw(const Simulation& simulation, Sketch& sketch) const override {
@@ -124,9 +124,9 @@ void add_goal_searching(Catalogue& catalogue) {
        },
        {{"found", "1 if any boid has seen the goal"},
         {"find_time", "when the first did"},
-        {"arrived", "boids that have"},
+        {"boids_arrived", "boids that have"},
         {"success", "1 if all have"},
-        {"homing_time", "when the last did"}}});
+        {"finish_time", "when the last did"}}});
 }
 
 }  // namespace chase::agents

@@ -9,7 +9,7 @@ Map empty_map(const World& world, float side, const Setting& asker) {
   const float width = std::ceil(world.bounds().size().x / side);
   const float height = std::ceil(world.bounds().size().y / side);
   if (width * height > kMostCells || std::max(width, height) > Map::kLongestSide) {
-    asker.fail(concat("the world has too many cells of side ", side, "; raise cell"));
+    asker.fail(concat("the world has too many cells of side ", side, "; raise cell_size"));
   }
   return {static_cast<std::int32_t>(width), static_cast<std::int32_t>(height)};
 }

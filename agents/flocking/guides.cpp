@@ -33,7 +33,7 @@ class RoadmapGuide final : public Guide {
 class GridGuide final : public Guide {
  public:
   GridGuide(const GroupContext& context, const Arguments& arguments)
-      : side_(arguments.real("cell")),
+      : side_(arguments.real("cell_size")),
         asker_(*arguments.given("method")),
         paths_(context.simulation.group(context.group).members.size()) {
     build(context.simulation);

@@ -20,7 +20,7 @@ class Guide {
   virtual double setup_seconds(const Simulation& simulation) const = 0;
 };
 
-/// By the arguments `method` and `cell`.
+/// By the arguments `method` and `cell_size`.
 std::unique_ptr<Guide> make_guide(const GroupContext& context, const Arguments& arguments);
 
 }  // namespace chase::agents

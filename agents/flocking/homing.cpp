@@ -94,9 +94,9 @@ class Homing final : public Behaviour {
       path_time += boid.path_time;
     }
     report.set("success", reached_ == goals_ ? 1 : 0);
-    report.set("arrived", static_cast<double>(arrived_));
+    report.set("boids_arrived", static_cast<double>(arrived_));
     report.set("goals_reached", reached_);
-    if (reached_ == goals_) report.set("homing_time", finished_);
+    if (reached_ == goals_) report.set("finish_time", finished_);
     report.set("local_minima", minima);
     report.set("escape_time", steps * simulation.dt());
     report.set("setup_seconds", guide_->setup_seconds(simulation));
@@ -158,7 +158,7 @@ void add_homing(Catalogue& catalogue) {
             {"goals", "how many; the next is drawn when all have arrived", 1, 1, 1e6},
             Parameter::real("arrival", "a boid this near, in a clear line, is there", 8, 0.01, 1e5),
             Parameter::choice("method", "where sub-goals come from", {"roadmap", "grid", "local"}),
-            Parameter::real("cell", "the side of the grid's cells", 1, 0.01, 1e4),
+            Parameter::real("cell_size", "the side of the grid's cells", 1, 0.01, 1e4),
             Parameter::real("stall", "this long without progress is a local minimum", 1, 0, 1e4),
             Parameter::real("progress", "the least gain on the sub-goal that counts", 1, 1e-3,
                             1e4)})),
@@ -166,9 +166,9 @@ void add_homing(Catalogue& catalogue) {
          return std::make_unique<Homing>(context, arguments);
        },
        Passages::metrics({{"success", "1 if all boids came to every goal"},
-                          {"arrived", "boids that came to the latest goal"},
+                          {"boids_arrived", "boids that came to the latest goal"},
                           {"goals_reached", "goals that all came to"},
-                          {"homing_time", "when the last of them did"},
+                          {"finish_time", "when the last of them did"},
                           {"local_minima", "spells without progress, over all boids"},
                           {"escape_time", "their total length, in the scene's time"},
                           {"setup_seconds", "making the grid, or the world, roadmap and oracle"},

@@ -89,7 +89,7 @@ class Aero final : public Planner {
     pilot.plan(traveller, goal, journey);
     const std::optional<Vec2> aim = pilot.aim(traveller, journey);
     if (!aim) journey.path.first = kNoNode;
-    journey.due = next_turn(simulation, id, aim ? options_.review : kRetryTime);
+    journey.due = next_turn(simulation, id, aim ? options_.replan_interval : kRetryTime);
     return aim;
   }
 

@@ -7,8 +7,8 @@ namespace chase::agents {
 
 struct AeroOptions {
   Elasticity elasticity;
-  float band;    ///< The width along a link in which traffic is counted.
-  float review;  ///< The longest time from one of an agent's searches to the next.
+  float band;  ///< The width along a link in which traffic is counted.
+  float replan_interval;
 };
 
 /// Sud, Gayle, Andersen, Guy, Lin and Manocha, 2007. `habits` has an entry for each group.

@@ -16,7 +16,7 @@ constexpr float kRoundsPerSecond = 40;
 constexpr float kMostRounds = 40;
 
 constexpr float kSettled = 0.1F;  // of the spacing
-constexpr float kRetryTime = 0.5F;
+constexpr float kReconnectTime = 0.5F;
 constexpr int kTriesForEachNode = 3;
 constexpr int kArchesEachSide = 16;  // the widest is a half of the gap aside
 
@@ -69,7 +69,7 @@ void ElasticRoadmap::update(std::span<const MovingObstacle> obstacles, float dt)
   std::erase_if(disturbed_, [&](LinkId id) {
     return links_[id].state == (is_added(id) ? State::broken : State::straight);
   });
-  if (rewired_ || (since_reconnecting_ >= kRetryTime && !disturbed_.empty())) reconnect();
+  if (rewired_ || (since_reconnecting_ >= kReconnectTime && !disturbed_.empty())) reconnect();
 }
 
 void ElasticRoadmap::append_points(Leg leg, std::vector<Vec2>& points) const {
@@ -128,7 +128,7 @@ std::vector<Place> ElasticRoadmap::chain_through(Place from, std::span<const Vec
 
 void ElasticRoadmap::wake_links() {
   for (const MovingObstacle& obstacle : obstacles_) {
-    const Vec2 half_sweep = obstacle.velocity * (elasticity_.foresight / 2);
+    const Vec2 half_sweep = obstacle.velocity * (elasticity_.horizon / 2);
     const float reach =
         obstacle.radius + roadmap_.clearance() + elasticity_.cushion + length(half_sweep);
     at_rest_.for_each_near(obstacle.position + half_sweep, reach, [&](const Wall& line, Vec2) {
@@ -149,7 +149,7 @@ void ElasticRoadmap::wake_links() {
 void ElasticRoadmap::gather_pushers(const Link& link) {
   pushers_.clear();
   for (const MovingObstacle& obstacle : obstacles_) {
-    const Vec2 half_sweep = obstacle.velocity * (elasticity_.foresight / 2);
+    const Vec2 half_sweep = obstacle.velocity * (elasticity_.horizon / 2);
     const float reach = obstacle.radius + roadmap_.clearance() + elasticity_.cushion +
                         length(half_sweep) + link.sag;
     if (distance_to_segment(obstacle.position + half_sweep, at(link.from), at(link.to)) < reach) {
@@ -165,7 +165,7 @@ void ElasticRoadmap::relax(Link& link, int rounds) const {
       const Vec2 at = chain[i].at;
       Vec2 move = ((chain[i - 1].at + chain[i + 1].at) / 2 - at) * kSpring;
       for (const MovingObstacle& obstacle : pushers_) {
-        const Vec2 soon = obstacle.position + obstacle.velocity * elasticity_.foresight;
+        const Vec2 soon = obstacle.position + obstacle.velocity * elasticity_.horizon;
         const Vec2 away = at - nearest_on_segment(at, obstacle.position, soon);
         const float depth =
             obstacle.radius + roadmap_.clearance() + elasticity_.cushion - length(away);

@@ -24,7 +24,7 @@ struct Leg {
 struct Elasticity {
   float spacing = 0.5F;  ///< Between particles at rest.
   float cushion = 0.7F;  ///< An obstacle pushes from this far beyond where it would hit.
-  float foresight = 1;   ///< It also pushes from where it will be within this time.
+  float horizon = 1;     ///< It also pushes from where it will be within this time.
   float stretch = 1.5F;  ///< A link breaks at this multiple of its length at rest.
 };
 

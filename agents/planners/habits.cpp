@@ -9,7 +9,7 @@ constexpr float kUpright = 90;
 
 std::vector<Parameter> habit_parameters() {
   return {Parameter::flag("planned", "if false, agents keep to the oracle", true),
-          Parameter::real("lookahead", "how far along its path an agent may aim", 5, 0.1, 1e4),
+          Parameter::real("aim_distance", "how far along its path an agent may aim", 5, 0.1, 1e4),
           Parameter::real("comfort", "mang: a narrower gap costs more", 1, 0.01, 1e4),
           Parameter::real("shyness", "mang: the added cost of a way with no gap", 4, 0, 1e4),
           Parameter::real("crowding", "aero: the added cost for each unit of density", 2, 0, 1e4),
@@ -23,7 +23,7 @@ std::vector<Parameter> habit_parameters() {
 Habits habits_from(const Arguments& arguments) {
   const float steepest = arguments.real("steepest");
   return {.planned = arguments.flag("planned"),
-          .lookahead = arguments.real("lookahead"),
+          .aim_distance = arguments.real("aim_distance"),
           .comfort = arguments.real("comfort"),
           .shyness = arguments.real("shyness"),
           .crowding = arguments.real("crowding"),

@@ -9,7 +9,7 @@ namespace chase::agents {
 /// How one group plans. docs/planners.md explains each field under its key.
 struct Habits {
   bool planned = true;  ///< If not, the group keeps to the oracle.
-  float lookahead = 5;
+  float aim_distance = 5;
   float comfort = 1;
   float shyness = 4;
   float crowding = 2;

@@ -113,7 +113,7 @@ Bearing along_trail(std::span<const Vec2> trail, float span) {
 }  // namespace
 
 bool Pilot::can_finish(const Traveller& traveller, Place goal) {
-  return distance(traveller.at.at, goal.at) < 2 * traveller.costs.habits().lookahead &&
+  return distance(traveller.at.at, goal.at) < 2 * traveller.costs.habits().aim_distance &&
          is_short_cut(traveller, goal.at) &&
          (!world_of(traveller).has_storeys() || world_of(traveller).clear(traveller.at, goal, 0));
 }
@@ -152,7 +152,7 @@ void Pilot::plan(const Traveller& traveller, Place goal, Journey& journey) {
   }
 }
 
-// Takes the leg in hand and two lookaheads more. False if one of those legs is broken.
+// Takes the leg in hand and twice the aim distance more. False if one of those legs is broken.
 bool Pilot::lay_trail(const Traveller& traveller, const Journey& journey) {
   const ElasticRoadmap& roadmap = traveller.costs.roadmap();
   const std::vector<Leg>& legs = journey.path.legs;
@@ -160,7 +160,7 @@ bool Pilot::lay_trail(const Traveller& traveller, const Journey& journey) {
   leg_ends_.clear();
   float span = 0;
   for (auto leg = legs.rbegin(); leg != legs.rend(); ++leg) {
-    if (span > 2 * traveller.costs.habits().lookahead) return true;
+    if (span > 2 * traveller.costs.habits().aim_distance) return true;
     const ElasticRoadmap::Link& link = roadmap.links()[leg->link];
     if (link.state == ElasticRoadmap::State::broken) return false;
     span += leg == legs.rbegin() ? 0 : link.length;
@@ -174,23 +174,23 @@ bool Pilot::lay_trail(const Traveller& traveller, const Journey& journey) {
 // Moves a point of the trail up to where the agent is abreast of it, and returns which.
 std::size_t Pilot::pass_legs(const Traveller& traveller, Journey& journey) {
   const Vec2 at = traveller.at.at;
-  std::size_t abreast = 0;
+  std::size_t passed = 0;
   Vec2 foot = trail_.front();
   for (std::size_t i = 0; i + 1 < trail_.size(); ++i) {
     const Vec2 nearest = nearest_on_segment(at, trail_[i], trail_[i + 1]);
     if (length_squared(nearest - at) <= length_squared(foot - at) &&
         world_of(traveller).walk(traveller.at, nearest, 0)) {
-      abreast = i;
+      passed = i;
       foot = nearest;
     }
   }
   for (const std::size_t end : leg_ends_) {
-    if (end > abreast) break;
+    if (end > passed) break;
     journey.path.first = traveller.costs.roadmap().head(journey.path.legs.back());
     journey.path.legs.pop_back();
   }
-  trail_[abreast] = foot;
-  return abreast;
+  trail_[passed] = foot;
+  return passed;
 }
 
 std::optional<Vec2> Pilot::aim(const Traveller& traveller, Journey& journey) {
@@ -199,16 +199,16 @@ std::optional<Vec2> Pilot::aim(const Traveller& traveller, Journey& journey) {
   const std::vector<Leg>& legs = journey.path.legs;
   const float oncoming = legs.empty() ? 0 : traveller.costs.traffic().oncoming(legs.back());
   const float lane = traveller.lane * std::min(oncoming / kBusy, 1.0F);
-  const float lookahead = traveller.costs.habits().lookahead;
+  const float aim_distance = traveller.costs.habits().aim_distance;
   for (const float share : {1.0F, 0.6F, 0.3F}) {
-    const Bearing point = along_trail(ahead, lookahead * share);
+    const Bearing point = along_trail(ahead, aim_distance * share);
     for (const float aside : {lane, lane / 2, 0.0F}) {
       const Vec2 aim = off_the_walls(traveller, point.at - left_of(point.along) * aside);
       if (is_short_cut(traveller, aim)) return aim;
       if (lane == 0) break;
     }
   }
-  for (const float span : {lookahead / 5, traveller.radius, 0.0F}) {
+  for (const float span : {aim_distance / 5, traveller.radius, 0.0F}) {
     const Vec2 aim = along_trail(ahead, span).at;
     if (can_walk(traveller, aim, traveller.radius * kThinBody)) return aim;
   }

@@ -104,12 +104,12 @@ class Query {
            !trespasses(simulation_.group(group_).steering, at_, to);
   }
 
-  // The farthest waypoint within the lookahead that has a roomy straight way, or else the next.
+  // The farthest waypoint within the aim distance that has a roomy straight way, or else the next.
   std::optional<Vec2> short_cut(std::span<const Vec2> path) const {
     std::size_t first = 0;
     while (first + 1 < path.size() && distance(at_, path[first]) < kNear) ++first;
     std::size_t last = first;
-    while (last + 1 < path.size() && distance(at_, path[last]) < habits_.lookahead) ++last;
+    while (last + 1 < path.size() && distance(at_, path[last]) < habits_.aim_distance) ++last;
     for (; last > first; --last) {
       if (is_roomy(path[last])) return path[last];
     }
@@ -283,7 +283,7 @@ class Mang final : public Planner {
     const Vec2 goal = agents.route[id].goal.at;
     Course& course = courses_[id];
     const Vec2 heading = course.aim ? unit(*course.aim - at) : Vec2{};
-    course = {goal, goal, next_turn(simulation, id, options_.replan)};
+    course = {goal, goal, next_turn(simulation, id, options_.replan_interval)};
     if (query.is_roomy(goal)) return;
     query.run(worker.search, heading * options_.inertia, worker.path);
     course.aim = query.short_cut(worker.path);

@@ -6,7 +6,7 @@ namespace chase::agents {
 
 struct MangOptions {
   float pixel;
-  float replan;   ///< The time from one of an agent's searches to the next.
+  float replan_interval;
   float inertia;  ///< The length that it would go out of its way rather than turn about.
 };
 

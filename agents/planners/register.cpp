@@ -2,21 +2,32 @@
 #include "agents/planners/aero.h"
 #include "agents/planners/mang.h"
 #include "agents/planners/planning.h"
+#include "agents/world/shapes_file.h"
 #include "cpd/harness/setting.h"
 
 namespace chase::agents {
 namespace {
 
 constexpr double kMostPixels = 16e6;
+constexpr float kMangInterval = 0.3F;
+constexpr float kAeroInterval = 2;
+
+float read_interval(const Setting& value) { return read_real(value, 0, 1e4F); }
+
+float replan_interval(const Arguments& arguments, float fallback) {
+  const Setting* given = arguments.given("replan_interval");
+  return given != nullptr ? read_interval(*given) : fallback;
+}
 
 void check_fit_for_mang(const World& world, const Arguments& arguments) {
   const Setting& method = *arguments.given("method");
   if (world.has_storeys()) method.fail("mang needs a world of one surface; use aero for storeys");
-  const Vec2 size = world.bounds().size() / arguments.real("pixel");
+  const Vec2 size = world.bounds().size() / arguments.real("cell_size");
   if (double{size.x} * size.y > kMostPixels) {
-    const Setting* pixel = arguments.given("pixel");
+    const Setting* pixel = arguments.given("cell_size");
     (pixel != nullptr ? *pixel : method)
-        .fail("mang would have over 16 million pixels in this world; set a larger planner.pixel");
+        .fail(
+            "mang would have over 16 million pixels in this world; set a larger planner.cell_size");
   }
 }
 
@@ -25,29 +36,31 @@ std::unique_ptr<Planner> make_planner(const Simulation& simulation, const Argume
   if (arguments.choice("method") == "oracle") return nullptr;
   if (arguments.choice("method") == "mang") {
     check_fit_for_mang(simulation.world(), arguments);
-    return make_mang(
-        simulation, habits,
-        {arguments.real("pixel"), arguments.real("replan"), arguments.real("inertia")});
+    return make_mang(simulation, habits,
+                     {arguments.real("cell_size"), replan_interval(arguments, kMangInterval),
+                      arguments.real("inertia")});
   }
-  const Elasticity elasticity{arguments.real("spacing"), arguments.real("cushion"),
-                              arguments.real("foresight"), arguments.real("stretch")};
+  const Elasticity elasticity{arguments.real("particle_spacing"), arguments.real("cushion"),
+                              arguments.real("horizon"), arguments.real("stretch")};
   return make_aero(simulation, habits,
-                   {elasticity, arguments.real("band"), arguments.real("review")});
+                   {elasticity, arguments.real("band"), replan_interval(arguments, kAeroInterval)});
 }
 
 std::vector<Parameter> planner_parameters() {
   return with_habit_parameters(
       {Parameter::choice("method", "what chooses the way to a goal", {"oracle", "mang", "aero"}),
-       Parameter::real("pixel", "mang: the side of the diagram's pixels", 0.25, 0.001, 1e4),
-       Parameter::real("replan", "mang: the time between an agent's searches", 0.3, 0, 1e4),
+       Parameter::value(
+           "replan_interval",
+           "the longest time between an agent's searches; without it, 0.3 for mang and 2 for aero",
+           "TIME", read_interval, false),
+       Parameter::real("cell_size", "mang: the side of the diagram's pixels", 0.25, 0.001, 1e4),
        Parameter::real("inertia", "mang: the length that turning about is worth", 4, 0, 1e4),
-       Parameter::real("spacing", "aero: between a link's particles", 0.5, 0.05, 1e4),
+       Parameter::real("particle_spacing", "aero: between a link's particles", 0.5, 0.05, 1e4),
        Parameter::real("cushion", "aero: from how far an obstacle pushes a link", 0.7, 0, 1e4),
-       Parameter::real("foresight", "aero: it pushes from this far ahead in time", 1, 0, 1e3),
+       Parameter::real("horizon", "aero: it pushes from this far ahead in time", 1, 0, 1e3),
        Parameter::real("stretch", "aero: a link breaks at this multiple of its length", 1.5, 1.01,
                        100),
-       Parameter::real("band", "aero: the width in which a link's traffic counts", 3, 0.01, 1e4),
-       Parameter::real("review", "aero: the longest time between searches", 2, 0, 1e4)});
+       Parameter::real("band", "aero: the width in which a link's traffic counts", 3, 0.01, 1e4)});
 }
 
 }  // namespace

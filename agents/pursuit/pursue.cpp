@@ -18,7 +18,8 @@ constexpr std::size_t kNodesOfAVisit = 16;
 // A slot lies at this share of a pursuer's range, so that it closes in as it spreads out.
 constexpr float kSlotShare = 0.5F;
 
-// A plan stands until its end is off by this share of the range, if that is less than `replan`.
+// A plan stands until its end is off by this share of the range, if that is less than
+// `replan_distance`.
 constexpr float kReplanShare = 0.05F;
 
 class Pursue final : public Behaviour {
@@ -35,7 +36,7 @@ class Pursue final : public Behaviour {
         arc_(radians(arguments.real("flank_arc"))),
         message_range_(arguments.real("message_range")),
         spacing_(arguments.real("follow_distance")),
-        replan_(arguments.real("replan")),
+        replan_(arguments.real("replan_distance")),
         memory_(steps_in(context.simulation, arguments.real("memory"))),
         searching_(context.simulation.state_named("searching")),
         following_(context.simulation.state_named("following")),
@@ -315,8 +316,8 @@ void add_pursuing(Catalogue& catalogue) {
         Parameter::real("flank_arc", "degrees that the slots span", 180, 0, 360),
         Parameter::real("message_range", "how far messages carry", 100, 0, 1e6),
         Parameter::real("follow_distance", "between rows of followers", 5, 0.01, 1e5),
-        Parameter::real("replan", "plan again when the aim is this far from the plan's end", 2, 0,
-                        1e5),
+        Parameter::real("replan_distance",
+                        "plan again when the aim is this far from the plan's end", 2, 0, 1e5),
         Parameter::real("memory", "how long a lost target is still chased", 2, 0, 1e5)},
        [](const GroupContext& context, const Arguments& arguments) {
          return std::make_unique<Pursue>(context, arguments);

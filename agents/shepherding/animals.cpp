@@ -93,7 +93,7 @@ void add_animals(Catalogue& catalogue) {
                                .alignment = 1,
                                .cohesion = 0.4F,
                                .wall_range = 3,
-                               .avoidance = 6,
+                               .wall_avoidance = 6,
                                .attraction = 0.5F};
   catalogue.behaviours.add(
       {"graze", "animals that keep together, and flee from all that do not graze",

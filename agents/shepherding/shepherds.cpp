@@ -30,7 +30,7 @@ Style read_style(const Arguments& arguments, float flight) {
   return {.approach = approach == "line" ? line : (approach == "roadmap" ? roadmap : safe_zone),
           .swing = arguments.choice("forward") == "side" ? radians(arguments.real("swing")) : 0,
           .in_line = arguments.choice("formation") == "line",
-          .spread = radians(arguments.real("spread")),
+          .spread = radians(arguments.real("formation_arc")) / 2,
           .standoff = arguments.real("standoff") * flight,
           .safe = arguments.real("safe") * flight};
 }
@@ -53,7 +53,7 @@ std::vector<Parameter> Shepherds::parameters(std::vector<Parameter> others) {
                          {"both", "stop", "pre", "none"}),
        Parameter::choice("formation", "of several behind one herd", {"arc", "line"}),
        Parameter::real("swing", "degrees to each side, in steering from side to side", 40, 0, 90),
-       Parameter::real("spread", "degrees to each side that a formation spans", 75, 0, 180),
+       Parameter::real("formation_arc", "degrees that a formation spans", 150, 0, 360),
        Parameter::real("standoff", "from the herd while steering, in flight distances", 0.4, 0, 10),
        Parameter::real("safe", "the same while approaching", 0.9, 0.01, 10),
        Parameter::real("link", "animals this near are of one herd", 4, 0.01, 1e4),

@@ -107,8 +107,8 @@ TEST(Boids, TurnBeforeAWallOnlyIfTheyAvoidIt) {
     }
     return least;
   };
-  EXPECT_GT(least_room("group.0.avoidance=12"), 0.5);
-  EXPECT_LT(least_room("group.0.avoidance=0"), 0.21);
+  EXPECT_GT(least_room("group.0.wall_avoidance=12"), 0.5);
+  EXPECT_LT(least_room("group.0.wall_avoidance=0"), 0.21);
 }
 
 TEST(Boids, AtOnePointPart) {
@@ -124,8 +124,9 @@ TEST(Boids, AtOnePointPart) {
 TEST(Boids, NeverEnterAnObstacleOrPassTheirTopSpeed) {
   for (const char* method : {"roadmap", "grid", "local"}) {
     Staged staged(shipped_scene(
-        "homing", {"world.size=[90,90]", "world.scatter.0.count=12", "roadmap.nodes=100",
-                   "steps=300", "group.boids.avoidance=0", concat("group.boids.method=", method)}));
+        "homing",
+        {"world.size=[90,90]", "world.scatter.0.count=12", "roadmap.nodes=100", "steps=300",
+         "group.boids.wall_avoidance=0", concat("group.boids.method=", method)}));
     const Agents& agents = staged.simulation.agents();
     while (!staged.simulation.over()) {
       staged.simulation.step();
@@ -143,7 +144,7 @@ TEST(Flocks, NeitherThreadsNorOrderChangeARun) {
       {"boids", {"group.boids.count=600"}},
       {"homing",
        {"roadmap.nodes=300", "group.boids.count=200", "group.boids.method=grid",
-        "group.boids.cell=2"}},
+        "group.boids.cell_size=2"}},
       {"covering", {"group.boids.count=200", "roadmap.neighbours=8"}},
       {"goal-search",
        {"group.boids.count=200", "roadmap.neighbours=8", "group.boids.goal=[13,13]"}},
@@ -162,12 +163,12 @@ TEST(Flocks, NeitherThreadsNorOrderChangeARun) {
 TEST(Homing, RoadmapAndGridGetRoundACupThatTrapsLocalForces) {
   for (const char* method : {"roadmap", "grid"}) {
     Staged staged(scene_text(kCup, {concat("group.boids.method=", method)}));
-    EXPECT_EQ(staged.finish().metric("arrived"), 10) << method;
+    EXPECT_EQ(staged.finish().metric("boids_arrived"), 10) << method;
     EXPECT_EQ(staged.metric("searches") == 0, method == std::string("roadmap"));
     EXPECT_LT(staged.metric("escape_time"), 30) << method;
   }
   Staged local(scene_text(kCup, {"group.boids.method=local"}));
-  EXPECT_EQ(local.finish().metric("arrived"), 0);
+  EXPECT_EQ(local.finish().metric("boids_arrived"), 0);
   EXPECT_GE(local.metric("local_minima"), 10);
   EXPECT_GT(local.metric("escape_time"), 300);
 }
@@ -226,7 +227,7 @@ TEST(Coverage, IsTheAreaInSightAndNothingBehindAWall) {
   Staged staged(scene_text(R"(
     steps = 1
     world = { size = [20, 20], obstacle = { box = [10.1, 0, 10.2, 20] } }
-    group = { behaviour = "cover", start = [10, 10], radius = 0.05, speed = 0, sight = 5, cell = 0.1 })"));
+    group = { behaviour = "cover", start = [10, 10], radius = 0.05, speed = 0, sight = 5, cell_size = 0.1 })"));
   const double half_disc_and_strip = kPi * 25 / 2 + 1;
   EXPECT_NEAR(staged.finish().metric("coverage"), half_disc_and_strip / 398, 1e-3);
 }
@@ -287,17 +288,24 @@ TEST(GoalSearch, MarksAloneBringAllToAGoalThatOneHasFound) {
   const Overrides apart{"group.boids.neighbourhood=0.01", "collisions=false",
                         "group.boids.goal=[40,98]"};
   Staged marked(shipped_scene("goal-search", apart));
-  EXPECT_EQ(marked.finish().metric("arrived"), 50);
+  EXPECT_EQ(marked.finish().metric("boids_arrived"), 50);
   Overrides plain = apart;
   plain.insert(plain.end(), {"group.boids.method=plain", concat("steps=", marked.metric("steps"))});
-  EXPECT_LT(Staged(shipped_scene("goal-search", plain)).finish().metric("arrived"), 25);
+  EXPECT_LT(Staged(shipped_scene("goal-search", plain)).finish().metric("boids_arrived"), 25);
+}
+
+TEST(GoalSearch, BoidsThatKnowTheGoalWaitForADoorToOpen) {
+  Staged staged(scene_text(
+      kCup, {"world.obstacle={box=[30,0,31,40],vanishes=3}", "group.boids.behaviour=search",
+             "group.boids.method=known", "group.boids.sight=5"}));
+  EXPECT_EQ(staged.finish().metric("success"), 1);
 }
 
 TEST(NarrowPassage, TheRuleSpacesTheFlockOutAndAllStillGetThrough) {
   Staged with(shipped_scene("narrow-passage"));
   Staged without(shipped_scene("narrow-passage", {"group.boids.rules=false"}));
-  EXPECT_EQ(with.finish().metric("arrived"), 30);
-  EXPECT_EQ(without.finish().metric("arrived"), 30);
+  EXPECT_EQ(with.finish().metric("boids_arrived"), 30);
+  EXPECT_EQ(without.finish().metric("boids_arrived"), 30);
   EXPECT_GT(with.metric("passage_spacing"), 3);
   EXPECT_LT(without.metric("passage_spacing"), 2);
   EXPECT_LT(with.metric("passage_contacts"), without.metric("passage_contacts") / 10);
@@ -318,7 +326,7 @@ TEST(NarrowPassage, HoldsUpNoFlockThatOnlyPassesBy) {
   const auto time = [](const char* rules) {
     return Staged(shipped_scene("narrow-passage", {"group.boids.goal=[38,38]", rules}))
         .finish()
-        .metric("homing_time");
+        .metric("finish_time");
   };
   EXPECT_EQ(time("group.boids.rules=true"), time("group.boids.rules=false"));
 }
@@ -327,8 +335,8 @@ TEST(Flocks, BadScenesAreRefusedWithTheirLine) {
   const std::string field = "world.size = [900, 900]\n[[group]]\nstart = [5, 5]\n";
   EXPECT_EQ(refusal(field + "behaviour = 'cover'"),
             "scene.toml:4: group 'cover' needs a sight above 0");
-  EXPECT_EQ(refusal(field + "behaviour = 'cover'\nsight = 5\ncell = 0.01"),
-            "scene.toml:4: the world has too many cells of side 0.01; raise cell");
+  EXPECT_EQ(refusal(field + "behaviour = 'cover'\nsight = 5\ncell_size = 0.01"),
+            "scene.toml:4: the world has too many cells of side 0.01; raise cell_size");
   EXPECT_TRUE(refusal(field + "behaviour = 'home'\ngoal = [9, 9]\npassages = [{ bax = 1 }]")
                   .starts_with("scene.toml:7: "));
 }

@@ -27,7 +27,7 @@ void planner_town(benchmark::State& state, const char* setting) {
 }
 BENCHMARK_CAPTURE(planner_town, oracle, "planner.method=oracle");
 BENCHMARK_CAPTURE(planner_town, mang, "planner.method=mang");
-BENCHMARK_CAPTURE(planner_town, mang_each_step, "planner.replan=0");
+BENCHMARK_CAPTURE(planner_town, mang_each_step, "planner.replan_interval=0");
 
 void planner_trade_show(benchmark::State& state, const char* setting) {
   steps_of(state, "trade-show", setting);

@@ -497,9 +497,10 @@ TEST(Planner, RefusesBadSettingsWithTheirLine) {
     return "";
   };
   for (const char* table :
-       {"method = 'areo'", "group = [{ name = 'two' }]", "group = [{ name = 'one', pixel = 1 }]",
-        "group = [{ name = 'one' }, { name = 'one' }]", "group = [{ lane = 1 }]", "group = 3",
-        "pixel = 0.001\nmethod = 'mang'"}) {
+       {"method = 'areo'", "group = [{ name = 'two' }]",
+        "group = [{ name = 'one', cell_size = 1 }]", "group = [{ name = 'one' }, { name = 'one' }]",
+        "group = [{ lane = 1 }]", "group = 3", "replan_interval = -1",
+        "cell_size = 0.001\nmethod = 'mang'"}) {
     EXPECT_TRUE(refusal(table).starts_with("scene.toml:15:")) << table << ": " << refusal(table);
   }
 }

@@ -54,7 +54,7 @@ TEST(Pursuit, InterceptionIsAtTheEarliestTimeThatCanBeMet) {
 TEST(Pursuit, HeadingOffCatchesACrossingTargetWhenGeometrySaysAndBasicPursuitLater) {
   const auto time_to_capture = [](const char* heading) {
     Staged staged(
-        scene_text(kDuel, {heading, "group.pursuers.horizon=20", "group.pursuers.replan=0",
+        scene_text(kDuel, {heading, "group.pursuers.horizon=20", "group.pursuers.replan_distance=0",
                            "collisions=false", "group.evaders.start=[50, 40]",
                            "group.pursuers.start=[20, 40]", "group.evaders.capture_distance=0.6"}));
     staged.simulation.agents().asleep[1] = 1;
@@ -242,7 +242,7 @@ TEST(Evasion, AnUnseenEvaderMovesToAPlaceThatFewOthersSee) {
     Staged staged(scene_text(R"(
       steps = 400
       world = { size = [30, 30], obstacle = { line = [[0, 6], [6, 6], [6, 2]] } }
-      group = { behaviour = "evade", start = [15, 15], range = 25, samples = 150, hide_every = 100 })"),
+      group = { behaviour = "evade", start = [15, 15], hiding_range = 25, samples = 150, hide_interval = 100 })"),
                   {.seed = seed, .threads = 1});
     EXPECT_TRUE((Box{{0, 0}, {6, 6}}.contains(staged.finish().simulation.agents().position[0])));
     EXPECT_EQ(staged.metric("share_hidden"), 1);
@@ -253,7 +253,7 @@ TEST(Evasion, APlaceIsKeptUnlessAnotherIsBetterByThePercentage) {
   const auto moves = [](const char* improvement) {
     // No place in range is more than (30 + 15) / 30 times as far from the pursuer.
     Staged staged(scene_text(
-        kDuel, {improvement, "steps=1", "group.evaders.sight=50", "group.evaders.range=15",
+        kDuel, {improvement, "steps=1", "group.evaders.sight=50", "group.evaders.hiding_range=15",
                 "group.evaders.samples=200", "group.evaders.beta=0", "group.evaders.gamma=0"}));
     return staged.finish().simulation.agents().route[1].has_goal();
   };

@@ -10,7 +10,7 @@ SCENARIOS = Path(__file__).resolve().parents[2] / "scenarios"
 
 @pytest.mark.parametrize("name, metric", [
     ("boids", "order"), ("homing", "local_minima"), ("covering", "coverage"),
-    ("goal-search", "found"), ("narrow-passage", "arrived"), ("herding", "breakups"),
+    ("goal-search", "found"), ("narrow-passage", "boids_arrived"), ("herding", "breakups"),
     ("several-shepherds", "shepherd_distance"), ("shepherd-covering", "coverage"),
     ("patrolling", "intruding"), ("collecting", "gathered")])
 def test_each_scene_runs_and_replays(chase, name, metric):
@@ -28,7 +28,7 @@ def test_the_suite_reports_its_experiments_beside_the_published_values(chase, tm
     assert (tmp_path / "out" / "figures" / "covering-against-time.svg").exists()
     with open(tmp_path / "out" / "tables" / "scene-homing.csv", newline="") as file:
         rows = {(row["metric"], row["variant"]): row for row in csv.DictReader(file)}
-    assert float(rows["arrived", "roadmap"]["mean"]) == 40
+    assert float(rows["boids_arrived", "roadmap"]["mean"]) == 40
     assert float(rows["local_minima", "grid"]["published"]) == 2005
 
 
