@@ -420,7 +420,8 @@ def test_every_name_of_a_trace_stays_text_in_an_svg(chase, tmp_path):
 
 def test_pictures_have_the_colours_of_the_pages_light_theme():
     folder = Path(__file__).resolve().parents[2] / "scenarios/replay"
-    light = dict(re.findall(r"--(\w+): (.*);", (folder / "page/page.css").read_text().split("}")[0]))
+    first_rule = (folder / "page/page.css").read_text().split("}")[0]
+    light = dict(re.findall(r"--(\w+): (.*);", first_rule))
     named = re.findall(r"Colour k(\w+) = 0x(\w+);", (folder / "svg.h").read_text())
     assert named and [light[name.lower()] for name, _ in named] == [f"#{rgb}" for _, rgb in named]
     series = re.findall(r"0x(\w{6})", (folder / "svg.cpp").read_text())
