@@ -8,7 +8,11 @@
 namespace chase::agents {
 namespace {
 
-constexpr std::size_t kQueries = 1024;
+// So many that the rows which they need are not cached merely because the queries are repeated.
+constexpr std::size_t kQueries = 32'768;
+
+// A* takes about as long for these as the oracle for all.
+constexpr std::size_t kSample = 1024;
 
 const Roadmap& large_roadmap() {
   static const Staged staged(scene_text(R"(
@@ -18,12 +22,12 @@ const Roadmap& large_roadmap() {
   return staged.simulation.roadmap();
 }
 
-// Times `answer(query, routing)` for all queries, with the two routings in turn. `cost(query)` is
-// that of the path last answered; it is not timed, and the run fails unless both routings agree.
+// Times `answer(query, routing)`, with the two routings in turn. `cost(query)` is that of the path
+// last answered; it is not timed, and the run fails unless both routings agree on a sample.
 template <class Answer, class CostOf>
 void compare_routings(benchmark::State& state, Answer answer, CostOf cost) {
   double total = 0;
-  for (std::size_t query = 0; query < kQueries; ++query) {
+  for (std::size_t query = 0; query < kSample; ++query) {
     answer(query, Routing::astar);
     const std::uint64_t least = cost(query);
     answer(query, Routing::oracle);
@@ -33,21 +37,24 @@ void compare_routings(benchmark::State& state, Answer answer, CostOf cost) {
     }
     total += static_cast<double>(least);
   }
-  const auto microseconds = [&](Routing routing) {
+  const auto microseconds = [&](Routing routing, std::size_t first, std::size_t count) {
     const std::clock_t started = std::clock();
-    for (std::size_t query = 0; query < kQueries; ++query) answer(query, routing);
-    return static_cast<double>(std::clock() - started) * 1e6 / CLOCKS_PER_SEC / kQueries;
+    for (std::size_t query = first; query < first + count; ++query) answer(query, routing);
+    return static_cast<double>(std::clock() - started) * 1e6 / CLOCKS_PER_SEC /
+           static_cast<double>(count);
   };
   double astar = 0;
   double oracle = 0;
+  std::size_t first = 0;
   for ([[maybe_unused]] auto round : state) {
-    astar += microseconds(Routing::astar);
-    oracle += microseconds(Routing::oracle);
+    astar += microseconds(Routing::astar, first, kSample);
+    oracle += microseconds(Routing::oracle, 0, kQueries);
+    first = (first + kSample) % kQueries;
   }
   state.counters["astar_us"] = {astar, benchmark::Counter::kAvgIterations};
   state.counters["oracle_us"] = {oracle, benchmark::Counter::kAvgIterations};
   state.counters["ratio"] = astar / oracle;
-  state.counters["length"] = total / kQueries / Roadmap::kCostPerUnit;
+  state.counters["length"] = total / kSample / Roadmap::kCostPerUnit;
 }
 
 // All the nodes between two random ones.

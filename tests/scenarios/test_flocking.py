@@ -24,7 +24,7 @@ def test_each_scene_runs_and_replays(chase, name, metric):
 def test_the_suite_reports_its_experiments_beside_the_published_values(chase, tmp_path):
     report = chase.json("sweep", SCENARIOS / "suites" / "flocking.toml", "--set", "runs=1",
                         "-o", "out", "--report")
-    assert report["failed"] == 0
+    assert report["failures"] == 0
     assert (tmp_path / "out" / "figures" / "covering-against-time.svg").exists()
     with open(tmp_path / "out" / "tables" / "scene-homing.csv", newline="") as file:
         rows = {(row["metric"], row["variant"]): row for row in csv.DictReader(file)}
