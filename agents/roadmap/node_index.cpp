@@ -17,8 +17,14 @@ Coordinates coordinates(const World& world, Place place) {
   return {place.at.x, place.at.y, world.has_storeys() ? 2 * world.height_at(place) : 0};
 }
 
+}  // namespace
+
 // What nanoflann asks of a set of points.
-struct Cloud {
+struct NodeCloud {
+  NodeCloud(const World& world, std::span<const Place> places, std::span<const NodeId> ids) {
+    for (const NodeId id : ids) points.push_back(coordinates(world, places[id]));
+  }
+
   std::vector<Coordinates> points;
 
   std::size_t kdtree_get_point_count() const { return points.size(); }
@@ -29,16 +35,10 @@ struct Cloud {
   }
 };
 
-Cloud cloud_of(const World& world, std::span<const Place> places, std::span<const NodeId> ids) {
-  Cloud cloud;
-  for (const NodeId id : ids) cloud.points.push_back(coordinates(world, places[id]));
-  return cloud;
-}
-
 // Finds the one nearest point in constant time, wherever one is within a cell's side.
-class NearestGrid {
+class NearestNodeGrid {
  public:
-  NearestGrid(const Box& box, const Cloud& cloud)
+  NearestNodeGrid(const Box& box, const NodeCloud& cloud)
       : cells_(Cells::about(box, cloud.points.size())),
         first_(cells_.count() + 1),
         entries_(cloud.points.size()) {
@@ -75,21 +75,20 @@ class NearestGrid {
   std::vector<std::pair<Coordinates, NodeId>> entries_;
 };
 
-}  // namespace
-
 struct NodeIndex::Tree {
   Tree(const World& of, std::span<const Place> places, std::vector<NodeId> chosen)
       : world(of),
         ids(std::move(chosen)),
-        cloud(cloud_of(of, places, ids)),
+        cloud(of, places, ids),
         grid(of.bounds(), cloud),
         index(3, cloud) {}
 
   const World& world;
   std::vector<NodeId> ids;
-  Cloud cloud;
-  NearestGrid grid;
-  nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Cloud>, Cloud, 3> index;
+  NodeCloud cloud;
+  NearestNodeGrid grid;
+  nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, NodeCloud>, NodeCloud, 3>
+      index;
 };
 
 NodeIndex::NodeIndex(const World& world, std::span<const Place> places, std::vector<NodeId> ids)
