@@ -1,9 +1,11 @@
+#include <map>
 #include <stdexcept>
 #include <utility>
 
 #include "agents/simulation/scene.h"
 #include "agents/world/shapes_file.h"
 #include "agents/world/world_file.h"
+#include "cpd/harness/limit_setting.h"
 
 namespace chase::agents {
 namespace {
@@ -11,18 +13,16 @@ namespace {
 constexpr double kMostAgents = 10'000'000;
 constexpr std::size_t kMostGroups = 1000;
 constexpr std::uint32_t kMostSamples = 1000;
+constexpr std::size_t kMostSeries = 50;
 
-template <class Parse>
-auto parse_or_fail(const Setting& setting, Parse parse) {
-  const std::string& text = setting.text();
+BehaviourRegistry::Entry read_behaviour(const Setting& setting) {
+  const std::string& name = setting.text();
   try {
-    return parse(text);
+    return catalogue().behaviours.find(name);
   } catch (const std::invalid_argument& error) {
     setting.fail(error.what());
   }
 }
-
-Limit read_limit(const Setting& setting) { return parse_or_fail(setting, parse_limit); }
 
 std::optional<std::uint64_t> read_seed(const Setting* table) {
   const Setting* seed = table != nullptr ? table->find("seed") : nullptr;
@@ -48,9 +48,7 @@ GroupPlan read_group(const Setting& table) {
         child.fail(unknown_name("key", child.key(), {"behaviour"}));
     }
   }
-  const auto entry = parse_or_fail(table.at("behaviour"), [](const std::string& name) {
-    return catalogue().behaviours.find(name);
-  });
+  const auto entry = read_behaviour(table.at("behaviour"));
   std::vector<Parameter> parameters = group_parameters();
   parameters.insert(parameters.end(), entry.parameters.begin(), entry.parameters.end());
   const Arguments arguments = read_arguments(table, parameters, {"name", "behaviour"});
@@ -73,8 +71,8 @@ GroupPlan read_group(const Setting& table) {
   group.view_angle = radians(arguments.real("view_angle"));
   if (const Setting* facing = arguments.given("facing")) group.facing = radians(read_real(*facing));
   group.steering = steering_from(arguments);
-  if (const Setting* limit = arguments.given("limit")) group.limit = read_limit(*limit);
-  group.overrun = arguments.choice("overrun") == "forfeit" ? Overrun::forfeit : Overrun::count;
+  group.limit = limit_from(arguments);
+  group.overrun = overrun_from(arguments);
   return group;
 }
 
@@ -156,10 +154,10 @@ void name_metrics(Scene& scene) {
     group.behaviour.first_metric = add(group.name, group.behaviour.entry.metrics);
   }
   for (auto& stage : scene.stages) stage.first_metric = add(stage.entry.name, stage.entry.metrics);
-  const std::vector<std::string> plain = scene.metrics;
-  for (std::size_t i = loop_metrics().size(); i < plain.size(); ++i) {
-    if (std::ranges::count(plain, plain[i]) > 1)
-      scene.metrics[i] = concat(owners[i], '_', plain[i]);
+  std::map<std::string, int> uses;
+  for (const std::string& name : scene.metrics) ++uses[name];
+  for (std::size_t i = loop_metrics().size(); i < scene.metrics.size(); ++i) {
+    if (uses[scene.metrics[i]] > 1) scene.metrics[i] = concat(owners[i], '_', scene.metrics[i]);
   }
 }
 
@@ -167,6 +165,7 @@ void read_series(const Setting& table, Scene& scene) {
   table.allow_only({"metrics", "every"});
   Series& series = scene.series;
   for (const Setting* name : table.at("metrics").items()) {
+    if (series.metrics.size() == kMostSeries) name->fail("a series holds at most 50 metrics");
     const auto found = std::ranges::find(scene.metrics, name->text());
     if (found == scene.metrics.end())
       name->fail(unknown_name("metric", name->text(), scene.metrics));
@@ -235,10 +234,8 @@ const std::vector<Parameter>& group_parameters() {
       {"look_every", "steps between looks for a short cut", 5, 1, 1000},
       Parameter::real("reach", "a sub-goal this near counts as reached", 0.5, 0.01, 1e5),
       Parameter::real("margin", "short cuts keep this much farther from walls", 0, 0, 1e5),
-      Parameter::value("limit", R"(on each decision: "none", "3us" or "500exp")", "LIMIT",
-                       read_limit, false),
-      Parameter::choice("overrun", "what becomes of a decision past its limit",
-                        {"count", "forfeit"}),
+      limit_parameter(),
+      overrun_parameter(),
   };
   return parameters;
 }

@@ -5,13 +5,26 @@
 #include <Eigen/Geometry>
 
 #include "agents/world/shapes_file.h"
-#include "cpd/support/input_file.h"
 #include "cpd/support/line_reader.h"
 
 namespace chase::agents {
 namespace {
 
 using Fields = std::vector<std::string_view>;
+
+constexpr FileFormat kMeshFormat{"an OBJ mesh", 256 * kMiB};
+constexpr std::size_t kMostVertices = 1'000'000;
+constexpr std::size_t kMostFaceCorners = 1000;
+
+// The statements that say nothing of where one can walk. Any other may be a spoilt vertex, whose
+// loss would shift every face.
+bool is_passed_over(std::string_view keyword) {
+  static const Fields keywords = words(
+      "vt vn vp vc vw t p l o g s mg mtllib usemtl maplib usemap bevel lod c_interp d_interp "
+      "shadow_obj trace_obj ctech stech cstype deg bmat step curv curv2 surf parm trim hole scrv "
+      "sp end con call csh");
+  return std::ranges::find(keywords, keyword) != keywords.end();
+}
 
 // A face, seen along the axis nearest to the normal of its largest triangle.
 Polygon flattened(const std::vector<Eigen::Vector3f>& corners) {
@@ -50,15 +63,21 @@ Eigen::Affine3f read_placement(const Setting& table) {
 // tinyobjloader reads a bad number as 0 and drops a bad face, so it is given only checked lines.
 class Checker {
  public:
-  Checker(const std::filesystem::path& path, const Eigen::Affine3f& placement)
-      : reader_(path.string(), read_file(path), "an OBJ mesh"), placement_(placement) {}
+  Checker(Input input, const Eigen::Affine3f& placement)
+      : reader_(std::move(input), kMeshFormat), placement_(placement) {}
 
   std::string vertices_and_faces() && {
-    while (const auto line = reader_.next()) {
-      const Fields fields = words(line->substr(0, line->find('#')));
+    while (next_statement()) {
+      const Fields fields = words(statement_);
       if (fields.empty()) continue;
-      if (fields[0] == "v") add_vertex(fields);
-      if (fields[0] == "f") add_face(fields);
+      const std::string keyword = lower_case(fields[0]);
+      if (keyword == "v") {
+        add_vertex(fields);
+      } else if (keyword == "f") {
+        add_face(fields);
+      } else if (!is_passed_over(keyword)) {
+        reader_.fail("expected a statement of an OBJ mesh, but found " + quote(statement_));
+      }
     }
     if (faces_.empty()) throw InputError({reader_.location().file}, "this mesh has no face");
     if (highest_ > count_) {
@@ -69,7 +88,23 @@ class Checker {
   }
 
  private:
+  // A backslash at its end joins a line to the next.
+  bool next_statement() {
+    statement_.clear();
+    while (const auto line = reader_.next()) {
+      statement_ += line->substr(0, line->find('#'));
+      if (!statement_.ends_with('\\') || statement_.size() > kMeshFormat.longest_line) return true;
+      statement_.back() = ' ';
+    }
+    return !statement_.empty();
+  }
+
+  void require_at_most(std::size_t count, std::size_t most, std::string_view things) const {
+    if (count > most) reader_.fail(concat("a mesh may have at most ", most, ' ', things));
+  }
+
   void add_vertex(const Fields& fields) {
+    require_at_most(points_.size() + 1, kMostVertices, "vertices");
     if (fields.size() < 4) reader_.fail("a vertex needs three numbers");
     Eigen::Vector3f point;
     for (int axis = 0; axis < 3; ++axis) {
@@ -94,6 +129,9 @@ class Checker {
 
   void add_face(const Fields& fields) {
     if (fields.size() < 4) reader_.fail("a face needs three vertices");
+    require_at_most(fields.size() - 1, kMostFaceCorners, "corners in a face");
+    triangles_ += fields.size() - 3;
+    require_at_most(triangles_, kMostTriangles, "triangles");
     faces_ += 'f';
     std::vector<Eigen::Vector3f> corners;
     for (const std::string_view field : std::span(fields).subspan(1)) {
@@ -107,7 +145,7 @@ class Checker {
       if (index <= count_) corners.push_back(points_[index - 1]);
     }
     if (corners.size() > 3 && corners.size() == fields.size() - 1 &&
-        crosses_itself(flattened(corners))) {
+        is_tangled(flattened(corners))) {
       reader_.fail("this face crosses itself");
     }
     faces_ += '\n';
@@ -115,9 +153,11 @@ class Checker {
 
   LineReader reader_;
   const Eigen::Affine3f& placement_;
+  std::string statement_;
   std::string vertices_;
   std::string faces_;
   std::vector<Eigen::Vector3f> points_;
+  std::size_t triangles_ = 0;
   int count_ = 0;
   int highest_ = 0;
   Location highest_at_;
@@ -127,12 +167,16 @@ class Checker {
 
 Mesh read_mesh(const Setting& table) {
   table.allow_only({"name", "file", "up", "scale", "turn", "offset", "steepest"});
-  const std::filesystem::path path = table.at("file").path();
+  return parse_mesh(Input::open(table.at("file").path()), table);
+}
+
+Mesh parse_mesh(Input input, const Setting& table) {
+  const std::string name = input.name();
   const Eigen::Affine3f placement = read_placement(table);
   Mesh mesh{.steepest = radians(real_or(table, "steepest", 45, 1, 80))};
   tinyobj::ObjReader reader;
-  if (!reader.ParseFromString(Checker(path, placement).vertices_and_faces(), "")) {
-    throw InputError({path.string()}, std::string(trim(reader.Error())));
+  if (!reader.ParseFromString(Checker(std::move(input), placement).vertices_and_faces(), "")) {
+    throw InputError({name}, std::string(trim(reader.Error())));
   }
   const auto corner = [&](const tinyobj::index_t& index) {
     const std::size_t first = 3 * static_cast<std::size_t>(index.vertex_index);

@@ -1,9 +1,13 @@
 #include "agents/world/shapes_file.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace chase::agents {
 namespace {
 
 constexpr int kDiscCorners = 24;
+constexpr std::size_t kMostPoints = 10'000;
 
 Polygon read_disc(const Setting& disc) {
   const std::vector<float> numbers = read_numbers(disc, 3, "[x, y, radius]");
@@ -48,6 +52,9 @@ Vec3 read_point_with_height(const Setting& point) {
 }
 
 std::vector<Vec2> read_points(const Setting& list, std::size_t fewest) {
+  if (list.children().size() > kMostPoints) {
+    list.fail(concat(list.key(), " may have at most ", kMostPoints, " points"));
+  }
   std::vector<Vec2> points;
   for (const Setting* item : list.items()) points.push_back(read_point(*item));
   if (points.size() < fewest) {
@@ -56,11 +63,29 @@ std::vector<Vec2> read_points(const Setting& list, std::size_t fewest) {
   return points;
 }
 
+// crosses_itself() works out every crossing, of which there may be millions. Rounding does not make
+// more of them than there are sides.
+bool is_tangled(const Polygon& polygon) {
+  std::vector<std::pair<Vec2, Vec2>> sides;  // each from its end of lesser x
+  for (std::size_t i = 0; i < polygon.size(); ++i) {
+    auto& [left, right] = sides.emplace_back(polygon[i], polygon[(i + 1) % polygon.size()]);
+    if (right.x < left.x) std::swap(left, right);
+  }
+  std::ranges::sort(sides, {}, [](const auto& side) { return side.first.x; });
+  std::size_t crossings = 0;
+  for (auto one = sides.begin(); one != sides.end() && crossings <= sides.size(); ++one) {
+    for (auto other = one + 1; other != sides.end() && other->first.x < one->second.x; ++other) {
+      crossings += segments_cross(one->first, one->second, other->first, other->second) ? 1 : 0;
+    }
+  }
+  return crossings > sides.size() || crosses_itself(polygon);
+}
+
 Polygon read_polygon(const Setting& list) {
   Polygon polygon = read_points(list, 3);
   polygon.erase(std::ranges::unique(polygon).begin(), polygon.end());
   if (polygon.size() > 1 && polygon.front() == polygon.back()) polygon.pop_back();
-  if (crosses_itself(polygon)) list.fail("this polygon crosses itself");
+  if (is_tangled(polygon)) list.fail("this polygon crosses itself");
   if (std::abs(signed_area(polygon)) < square(kShortest)) list.fail("this polygon has no area");
   if (signed_area(polygon) < 0) std::ranges::reverse(polygon);
   return polygon;
@@ -92,8 +117,12 @@ Polygon read_outline(const Setting& table) {
   return shape.key() == "box" ? read_box(shape) : read_disc(shape);
 }
 
-std::vector<const Setting*> tables_at(const Setting& table, std::string_view key) {
+std::vector<const Setting*> tables_at(const Setting& table, std::string_view key,
+                                      std::size_t most) {
   const Setting* list = table.find(key);
+  if (list != nullptr && list->children().size() > most) {
+    list->fail(concat(key, " may have at most ", most, " items"));
+  }
   return list != nullptr ? list->items() : std::vector<const Setting*>{};
 }
 

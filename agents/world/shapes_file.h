@@ -25,6 +25,9 @@ Vec2 read_point(const Setting& point);
 Vec3 read_point_with_height(const Setting& point);
 std::vector<Vec2> read_points(const Setting& list, std::size_t fewest);
 
+/// As crosses_itself(), but quick for a scribble too.
+bool is_tangled(const Polygon& polygon);
+
 /// In either winding, with any points repeated. It comes back anticlockwise.
 Polygon read_polygon(const Setting& list);
 Polygon read_box(const Setting& box);
@@ -36,6 +39,7 @@ const Setting& one_of(const Setting& table, const std::vector<std::string>& keys
 Polygon read_outline(const Setting& table);
 
 /// The tables of a key such as [[world.obstacle]]; none if it is absent.
-std::vector<const Setting*> tables_at(const Setting& table, std::string_view key);
+std::vector<const Setting*> tables_at(const Setting& table, std::string_view key,
+                                      std::size_t most = 10'000);
 
 }  // namespace chase::agents

@@ -10,6 +10,24 @@ namespace chase::agents {
 namespace {
 
 constexpr std::int64_t kMostObstacles = 100'000;
+constexpr std::size_t kMostCorners = 4'000'000;
+constexpr std::size_t kMostStairSteps = 100'000;
+
+// What a few lines of a file can multiply, counted before it is made.
+class Tally {
+ public:
+  Tally(std::size_t most, std::string_view things) : most_(most), things_(things) {}
+
+  void add(const Setting& source, std::size_t more) {
+    count_ += more;
+    if (count_ > most_) source.fail(concat("a world may have at most ", most_, ' ', things_));
+  }
+
+ private:
+  std::size_t count_ = 0;
+  std::size_t most_;
+  std::string_view things_;
+};
 
 // "[least, most]", or one number for both.
 std::pair<float, float> read_range(const Setting& range) {
@@ -107,7 +125,8 @@ std::vector<Vec2> read_shifts(const Setting& table) {
   return shifts;
 }
 
-void read_obstacles(const Setting& table, std::vector<Obstacle>& obstacles) {
+void read_obstacles(const Setting& table, Tally& count, Tally& corners,
+                    std::vector<Obstacle>& obstacles) {
   table.allow_only({"name", "polygon", "box", "disc", "line", "thickness", "z", "height", "repeat",
                     "pitch", "appears", "vanishes"});
   Obstacle obstacle{.base = real_or(table, "z", 0),
@@ -115,7 +134,10 @@ void read_obstacles(const Setting& table, std::vector<Obstacle>& obstacles) {
                     .appears = real_or(table, "appears", 0, 0)};
   obstacle.vanishes = real_or(table, "vanishes", kInfinity, obstacle.appears);
   const Rings outlines = read_obstacle_outlines(table);
-  for (const Vec2 shift : read_shifts(table)) {
+  const std::vector<Vec2> shifts = read_shifts(table);
+  count.add(table, shifts.size() * outlines.size());
+  for (const Polygon& outline : outlines) corners.add(table, shifts.size() * outline.size());
+  for (const Vec2 shift : shifts) {
     for (const Polygon& outline : outlines) {
       obstacle.outline = outline;
       for (Vec2& corner : obstacle.outline) corner += shift;
@@ -178,6 +200,32 @@ Mover read_mover(const Setting& table) {
           real_or(table, "speed", 1, 0)};
 }
 
+void read_all_obstacles(const Setting& table, WorldPlan& plan) {
+  Tally count(kMostObstacles, "obstacles");
+  Tally corners(kMostCorners, "corners of obstacles");
+  for (const Setting* each : tables_at(table, "obstacle", kMostObstacles)) {
+    read_obstacles(*each, count, corners, plan.obstacles);
+  }
+  for (const Setting* each : tables_at(table, "scatter")) {
+    count.add(*each, plan.scatters.emplace_back(read_scatter(*each)).count);
+  }
+}
+
+void read_storeys(const Setting& table, WorldPlan& plan) {
+  for (const Setting* each : tables_at(table, "floor")) plan.floors.push_back(read_floor(*each));
+  Tally steps(kMostStairSteps, "steps of stairs");
+  for (const Setting* each : tables_at(table, "ramp")) {
+    steps.add(*each, plan.ramps.emplace_back(read_ramp(*each)).steps);
+  }
+  Tally triangles(kMostTriangles, "triangles in its meshes");
+  for (const Setting* each : tables_at(table, "mesh")) {
+    if (table.find("terrain") != nullptr) {
+      each->fail("a world with a mesh can have no terrain; make it part of the mesh");
+    }
+    triangles.add(*each, plan.meshes.emplace_back(read_mesh(*each)).triangles.size());
+  }
+}
+
 // Refuses `key` unless the world has one of `needs`.
 void require(const Setting& table, std::string_view key, const std::vector<std::string>& needs) {
   const Setting* value = table.find(key);
@@ -209,16 +257,8 @@ WorldPlan read_world(const Setting& table) {
                  .location = table.location()};
   read_ground(table, plan);
   if (const Setting* terrain = table.find("terrain")) read_terrain(*terrain, plan);
-  for (const Setting* each : tables_at(table, "obstacle")) read_obstacles(*each, plan.obstacles);
-  for (const Setting* each : tables_at(table, "scatter"))
-    plan.scatters.push_back(read_scatter(*each));
-  for (const Setting* each : tables_at(table, "floor")) plan.floors.push_back(read_floor(*each));
-  for (const Setting* each : tables_at(table, "ramp")) plan.ramps.push_back(read_ramp(*each));
-  for (const Setting* each : tables_at(table, "mesh")) {
-    if (table.find("terrain") != nullptr)
-      each->fail("a world with a mesh can have no terrain; make it part of the mesh");
-    plan.meshes.push_back(read_mesh(*each));
-  }
+  read_all_obstacles(table, plan);
+  read_storeys(table, plan);
   for (const Setting* each : tables_at(table, "mover")) plan.movers.push_back(read_mover(*each));
   return plan;
 }

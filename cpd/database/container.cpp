@@ -8,10 +8,14 @@
 
 #include "cpd/support/crc32.h"
 #include "cpd/support/error.h"
+#include "cpd/support/format_version.h"
+#include "cpd/support/input_file.h"
 #include "cpd/support/text.h"
 
 namespace chase {
 namespace {
+
+constexpr std::uint32_t kMostSections = 1024;
 
 std::string_view tag_of(const SectionEntry& entry) { return {entry.tag.data(), entry.tag.size()}; }
 
@@ -27,6 +31,16 @@ std::uint64_t unpacked_size(std::string_view frames) {
     frames.remove_prefix(stored);
   }
   return total;
+}
+
+// Rows pack some tenfold. Only the costs of a vast map that is nearly all wall pack as a bomb does,
+// and they take 16 bits for each bit of the map.
+bool is_in_proportion(const SectionEntry& entry, std::span<const SectionEntry> all) {
+  constexpr std::uint64_t kAllowance = 64 * kMiB;
+  constexpr std::uint64_t kBestRatio = 1024;
+  if (entry.bytes <= kAllowance + kBestRatio * entry.stored_bytes) return true;
+  const auto open = std::ranges::find(all, "OPEN", tag_of);
+  return tag_of(entry) == "COST" && open != all.end() && entry.bytes / 16 <= open->bytes;
 }
 
 }  // namespace
@@ -49,10 +63,9 @@ Container::Container(std::string name, SharedArray<char> bytes)
   FileHeader header{};
   std::memcpy(&header, file.data(), sizeof header);
   if (header.version > kFormatVersion) {
-    throw InputError({name_}, concat("this file has format version ", header.version,
-                                     ", but this Chase reads versions up to ", kFormatVersion,
-                                     "; use a newer Chase"));
+    throw InputError({name_}, newer_version(header.version, kFormatVersion));
   }
+  require(header.section_count <= kMostSections, "its header lists too many sections");
   const std::size_t table_bytes = header.section_count * sizeof(SectionEntry);
   const std::string_view table = file.substr(sizeof header, table_bytes);
   require(table.size() == table_bytes, "it is cut short in its table of sections");
@@ -100,6 +113,9 @@ SharedArray<char> Container::section(std::string_view tag) const {
   if (!compressed_) return {bytes_.owner(), stored};
   const std::string cause = concat("its section ", quote(tag), " does not unpack");
   require(unpacked_size(stored) == entry->bytes, cause);
+  require(is_in_proportion(*entry, sections_),
+          concat("its section ", quote(tag), " would unpack to ", size_text(entry->bytes),
+                 ", out of all proportion to the file"));
   const auto [array, memory] = uninitialized_array<char>(entry->bytes);
   require(ZSTD_decompress(memory, array.size(), stored.data(), stored.size()) == array.size(),
           cause);

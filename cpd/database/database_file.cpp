@@ -1,7 +1,9 @@
 #include "cpd/database/database_file.h"
 
+#include <cstring>
 #include <utility>
 
+#include "cpd/database/database_input.h"
 #include "cpd/database/tables_file.h"
 #include "cpd/support/error.h"
 #include "cpd/support/mapped_file.h"
@@ -25,10 +27,28 @@ Kind of_kind(const std::string& name, const AnyDatabase& database) {
                                : "this is the database of a graph, not of a map");
 }
 
+// A file of another kind or version is refused by its head, and a pipe is read no further than the
+// header says.
+SharedArray<char> container_bytes(Input input) {
+  const std::string_view head = input.head();
+  FileHeader header{};
+  if (head.size() < sizeof header || !head.starts_with(kMagic)) return std::string(head);
+  std::memcpy(&header, head.data(), sizeof header);
+  if (header.version > kFormatVersion) return std::string(head);
+  FileFormat format{"a database with this header"};
+  if (!input.is_on_disk()) format.most_bytes = header.file_bytes;
+  return map_input(std::move(input), format);
+}
+
 }  // namespace
 
 Container open_container(const std::filesystem::path& path, bool check_all) {
-  Container file(path.string(), map_file(path));
+  return open_container(Input::open(path), check_all);
+}
+
+Container open_container(Input input, bool check_all) {
+  const std::string name = input.name();
+  Container file(name, container_bytes(std::move(input)));
   if (check_all || file.compressed()) file.check_all_checksums();
   return file;
 }
@@ -53,6 +73,11 @@ AnyDatabase read_any_database(const std::filesystem::path& path, const ReadOptio
 
 Database parse_database(const std::string& name, std::string_view bytes) {
   return of_kind<Database>(name, parse_any_database(name, bytes));
+}
+
+Database parse_database(Input input) {
+  const std::string name = input.name();
+  return of_kind<Database>(name, read_whole(name, open_container(std::move(input), true)));
 }
 
 GraphDatabase parse_graph_database(const std::string& name, std::string_view bytes) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <stdexcept>
 #include <utility>
 
@@ -14,12 +15,14 @@ namespace {
 std::vector<std::uint32_t> read_order(const Container& file, std::size_t count, std::size_t bound) {
   const SharedArray<char> section = file.array<char>("ORDR");
   std::string_view bytes = section.bytes();
+  file.require(bytes.size() >= count, "its column order has the wrong length");
   std::vector<std::uint32_t> keys;
   std::vector<bool> seen(bound);
   std::uint64_t key = 0;
   while (const auto difference = take_varint(bytes)) {
     key += unzigzag(*difference);
-    file.require(key < bound && !seen[key], "its column order is impossible");
+    file.require(key < bound && !seen[key] && keys.size() < count,
+                 "its column order is impossible");
     seen[key] = true;
     keys.push_back(static_cast<std::uint32_t>(key));
   }
@@ -29,19 +32,18 @@ std::vector<std::uint32_t> read_order(const Container& file, std::size_t count, 
 
 Map read_map(const Container& file, const GridRecord& grid, Column columns) {
   const auto open = file.array<std::uint8_t>("OPEN");
-  file.require(Map::size_allowed(grid.width, grid.height) &&
-                   open.size() == (static_cast<std::size_t>(grid.width) * grid.height + 7) / 8,
+  file.require(open.size() == (static_cast<std::size_t>(grid.width) * grid.height + 7) / 8,
                "its map has an impossible size");
-  Map map(grid.width, grid.height);
   std::size_t passable = 0;
+  for (const std::uint8_t cells : open) passable += cells == 0 ? 0 : std::popcount(cells);
+  Map map(grid.width, grid.height);
+  const unsigned spare_bits = open.back() >> ((map.cell_count() - 1) % 8 + 1);
+  file.require(passable == columns && spare_bits == 0, "its map and its rows differ in size");
   for (Cell cell; cell.y < grid.height; ++cell.y) {
     for (cell.x = 0; cell.x < grid.width; ++cell.x) {
-      if ((open[map.index(cell) / 8] >> map.index(cell) % 8 & 1) == 0) continue;
-      map.set_passable(cell, true);
-      ++passable;
+      if ((open[map.index(cell) / 8] >> map.index(cell) % 8 & 1) != 0) map.set_passable(cell, true);
     }
   }
-  file.require(passable == columns, "its map and its rows differ in size");
   if (!file.has("COST")) return map;
   const auto percent = file.array<std::uint16_t>("COST");
   file.require(percent.size() == map.cell_count(), "its map and its costs differ in size");
@@ -55,10 +57,16 @@ Map read_map(const Container& file, const GridRecord& grid, Column columns) {
 GridNodes read_grid(const Container& file, Column columns) {
   const auto grid = file.record<GridRecord>("GRID");
   file.require(grid.moves == 4 || grid.moves == 8, "its move set is unknown");
+  file.require(Map::size_allowed(grid.width, grid.height), "its map has an impossible size");
+  const std::size_t cell_count = static_cast<std::size_t>(grid.width) * grid.height;
+  // Read first: it shows that the file is as large as its count of nodes says.
+  const std::vector<std::uint32_t> order =
+      file.compressed() ? read_order(file, columns, cell_count) : std::vector<std::uint32_t>();
   GridNodes nodes{read_map(file, grid, columns), static_cast<Moves>(grid.moves)};
   if (file.compressed()) {
     std::vector<Cell> cells;
-    for (const std::uint32_t key : read_order(file, columns, nodes.map.cell_count())) {
+    cells.reserve(order.size());
+    for (const std::uint32_t key : order) {
       cells.push_back(nodes.map.cell_at(key));
       file.require(nodes.map.passable(cells.back()), "a blocked cell has a column");
     }

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "cpd/graph/dimacs_input.h"
 #include "cpd/support/gzip.h"
-#include "cpd/support/input_file.h"
 #include "cpd/support/line_reader.h"
 
 namespace chase {
@@ -15,8 +15,8 @@ namespace {
 // A file's lines, each of a given form such as "a FROM TO COST", in which lower case is literal.
 class Records {
  public:
-  Records(const std::string& name, std::string bytes, std::string_view expected)
-      : reader_(name, gunzip(name, std::move(bytes)), expected) {}
+  Records(Input input, std::string_view expected)
+      : reader_(gunzip(std::move(input)), {expected, 32 * kGiB}) {}
 
   bool next(std::string_view form) {
     if (form != form_) slots_ = words(form_ = form);
@@ -34,6 +34,12 @@ class Records {
 
   void first(std::string_view form) {
     if (!next(form)) reader_.fail(concat("the file ends before its line '", form, "'"));
+  }
+
+  void require_room(std::size_t count, std::string_view noun) const {
+    constexpr std::size_t kShortestLine = 8;
+    if (!reader_.cannot_hold(count * kShortestLine)) return;
+    reader_.fail(concat("the file is too short for ", counted(count, noun)));
   }
 
   std::int64_t number(std::size_t field, std::string_view what, std::int64_t least,
@@ -60,9 +66,11 @@ class Records {
   std::vector<std::string_view> fields_;
 };
 
-std::vector<Point> read_points(const std::filesystem::path& path, std::size_t node_count) {
+}  // namespace
+
+std::vector<Point> parse_coordinates(Input input, std::size_t node_count) {
   using Limits = std::numeric_limits<std::int32_t>;
-  Records records(path.string(), read_file(path), "DIMACS coordinates");
+  Records records(std::move(input), "DIMACS coordinates");
   records.first("p aux sp co NODES");
   const std::size_t promised = records.number(4, "the number of nodes", 1, Graph::kMostNodes);
   if (promised != node_count) {
@@ -86,16 +94,18 @@ std::vector<Point> read_points(const std::filesystem::path& path, std::size_t no
   return points;
 }
 
-}  // namespace
-
 Graph read_dimacs(const std::filesystem::path& path, const std::filesystem::path& coordinates) {
-  return parse_dimacs(path.string(), read_file(path), coordinates);
+  return parse_dimacs(Input::open(path), coordinates);
 }
 
 Graph parse_dimacs(const std::string& name, std::string bytes,
                    const std::filesystem::path& coordinates) {
+  return parse_dimacs(Input(name, std::move(bytes)), coordinates);
+}
+
+Graph parse_dimacs(Input input, const std::filesystem::path& coordinates) {
   constexpr std::size_t kMostLoneNodes = 1 << 20;
-  Records records(name, std::move(bytes), "a DIMACS graph");
+  Records records(std::move(input), "a DIMACS graph");
   records.first("p sp NODES ARCS");
   const std::size_t node_count = records.number(2, "the number of nodes", 1, Graph::kMostNodes);
   const std::size_t promised = records.number(3, "the number of arcs", 0, Graph::kMostArcs);
@@ -103,6 +113,7 @@ Graph parse_dimacs(const std::string& name, std::string bytes,
     records.reader().fail(
         concat("over ", kMostLoneNodes, " of these nodes would have no arc; is the header right?"));
   }
+  records.require_room(promised, "arc");
   std::vector<Arc> arcs;
   while (records.next("a FROM TO COST")) {
     if (arcs.size() == promised)
@@ -115,8 +126,8 @@ Graph parse_dimacs(const std::string& name, std::string bytes,
     records.reader().fail(concat("the file ends after ", counted(arcs.size(), "arc"),
                                  ", but the header says ", promised));
   }
-  return {node_count, arcs,
-          coordinates.empty() ? std::vector<Point>() : read_points(coordinates, node_count)};
+  if (coordinates.empty()) return {node_count, arcs};
+  return {node_count, arcs, parse_coordinates(Input::open(coordinates), node_count)};
 }
 
 }  // namespace chase

@@ -1,17 +1,20 @@
 #include "cpd/grid/map_file.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
-#include "cpd/support/input_file.h"
+#include "cpd/grid/grid_input.h"
 #include "cpd/support/line_reader.h"
 
 namespace chase {
 namespace {
 
+constexpr FileFormat kMapFormat{"a movingai map", 2 * kGiB};
 constexpr std::string_view kExpected = "a movingai map, which starts with 'type octile'";
 
 struct Header {
@@ -92,37 +95,48 @@ TerrainTable terrain_table(const MapOptions& options) {
 class RowReader {
  public:
   RowReader(LineReader& reader, const Header& header, const MapOptions& options)
-      : reader_(reader), header_(header), terrain_(terrain_table(options)) {}
+      : reader_(reader),
+        header_(header),
+        terrain_(terrain_table(options)),
+        has_costs_(!options.terrain.empty()) {}
 
   /// The map is made only once the file has shown that it holds what the header promises.
   Map read() {
     const std::size_t skipped = header_.corner_heights ? header_.height : 0;
     const std::size_t promised = skipped + header_.height;
-    std::vector<std::string_view> rows;
-    while (const auto row = reader_.next()) {
-      if (rows.size() == promised)
-        reader_.fail(concat("this row is one too many: ", height_text()));
-      check_row(*row, rows.size() < skipped, rows.empty());
-      rows.push_back(*row);
-    }
-    if (rows.size() < promised) {
+    if (reader_.cannot_hold(promised * header_.width)) {
       reader_.fail(
-          concat("the map ends after ", counted(rows.size(), "row"), ", but ", height_text()));
+          concat("the file is too short for a map of ", header_.width, " x ", header_.height));
     }
-    Map map(header_.width, header_.height);
-    for (std::int32_t y = 0; y < header_.height; ++y) {
-      for (std::int32_t x = 0; x < header_.width; ++x) {
-        const double cost = terrain(rows[skipped + y][x]);
-        if (cost == kBlocked) continue;
-        map.set_passable({x, y}, true);
-        if (cost != 1) map.set_cost({x, y}, cost);
-      }
+    std::size_t rows = 0;
+    for (; const auto row = reader_.next(); ++rows) {
+      if (rows == promised) reader_.fail(concat("this row is one too many: ", height_text()));
+      check_row(*row, rows < skipped, rows == 0);
+      if (rows >= skipped) keep(*row);
     }
-    return map;
+    if (rows < promised) {
+      reader_.fail(concat("the map ends after ", counted(rows, "row"), ", but ", height_text()));
+    }
+    return make_map();
   }
+
+  bool any_passable() const { return std::ranges::find(open_, true) != open_.end(); }
 
  private:
   double terrain(char letter) const { return terrain_[static_cast<unsigned char>(letter)]; }
+
+  void keep(std::string_view row) {
+    for (const char letter : row) open_.push_back(terrain(letter) != kBlocked);
+    if (has_costs_) letters_ += row;
+  }
+
+  Map make_map() const {
+    Map map = Map::from_tiles(header_.width, header_.height, open_, std::identity{});
+    for (std::size_t i = 0; i < letters_.size(); ++i) {
+      if (open_[i]) map.set_cost(map.cell_at(i), terrain(letters_[i]));
+    }
+    return map;
+  }
 
   std::string height_text() const {
     return concat(
@@ -156,20 +170,28 @@ class RowReader {
   LineReader& reader_;
   Header header_;
   TerrainTable terrain_;
+  bool has_costs_;
+  std::vector<bool> open_;
+  std::string letters_;  // only if there are costs
 };
 
 }  // namespace
 
 Map read_map(const std::filesystem::path& path, const MapOptions& options) {
-  return parse_map(path.string(), read_file(path), options);
+  return parse_map(Input::open(path), options);
 }
 
 Map parse_map(std::string name, std::string bytes, const MapOptions& options) {
-  LineReader reader(std::move(name), std::move(bytes), kExpected);
+  return parse_map(Input(std::move(name), std::move(bytes)), options);
+}
+
+Map parse_map(Input input, const MapOptions& options) {
+  LineReader reader(std::move(input), kMapFormat);
   const Header header = read_header(reader);
   const Location start = reader.location();
-  Map map = RowReader(reader, header, options).read();
-  if (map == Map(map.width(), map.height())) {
+  RowReader rows(reader, header, options);
+  Map map = rows.read();
+  if (!rows.any_passable()) {
     throw InputError(start, "the map has no passable cell; the passable characters are " +
                                 quote(options.passable.empty() ? ".GS" : options.passable));
   }

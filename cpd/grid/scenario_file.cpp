@@ -5,7 +5,7 @@
 #include <span>
 #include <utility>
 
-#include "cpd/support/input_file.h"
+#include "cpd/grid/grid_input.h"
 #include "cpd/support/line_reader.h"
 
 namespace chase {
@@ -13,6 +13,7 @@ namespace {
 
 using Fields = std::span<const std::string_view>;
 
+constexpr FileFormat kScenarioFormat{"a movingai scenario", kGiB};
 constexpr std::size_t kInstanceFields = 5;  // start, goal and cost
 constexpr std::size_t kOldFields = 2 + kInstanceFields;
 constexpr std::size_t kFields = kOldFields + 2;
@@ -25,7 +26,7 @@ double cost_margin(std::string_view field, double cost) {
 }
 
 Instance parse_instance(const LineReader& reader, Fields fields, std::size_t index) {
-  Instance instance{.index = index, .line = reader.location().line};
+  Instance instance{.index = index, .line = reader.line()};
   instance.start = {reader.number<std::int32_t>(fields[0], "the start's x"),
                     reader.number<std::int32_t>(fields[1], "the start's y")};
   instance.goal = {reader.number<std::int32_t>(fields[2], "the goal's x"),
@@ -119,7 +120,11 @@ void drop_blocked_rows(const std::string& file, const Map& map, Scenario& scenar
 }  // namespace
 
 Scenario parse_scenario(std::string name, std::string bytes) {
-  LineReader reader(std::move(name), std::move(bytes), "a movingai scenario");
+  return parse_scenario(Input(std::move(name), std::move(bytes)));
+}
+
+Scenario parse_scenario(Input input) {
+  LineReader reader(std::move(input), kScenarioFormat);
   auto line = reader.next();
   const bool versioned = line && is_version_line(reader, *line);
   if (versioned) line = reader.next();
@@ -133,14 +138,15 @@ Scenario parse_scenario(std::string name, std::string bytes) {
 Scenario read_scenario(const std::filesystem::path& path, const Map& map,
                        const std::string& map_name) {
   const std::string file = path.string();
-  Scenario scenario = parse_scenario(file, read_file(path));
+  Scenario scenario = parse_scenario(Input::open(path));
   const Location first_row{file, scenario.instances.front().line};
   if (scenario.width != 0 && (scenario.width != map.width() || scenario.height != map.height())) {
     throw InputError(first_row,
                      concat("this scenario was made for a ", scenario.width, " x ", scenario.height,
                             " map, but the map is ", map.width(), " x ", map.height()));
   }
-  if (!map_name.empty() && file_name(scenario.map_name) != file_name(map_name)) {
+  if (!map_name.empty() &&
+      lower_case(file_name(scenario.map_name)) != lower_case(file_name(map_name))) {
     scenario.warnings.push_back(
         at(first_row, concat("this scenario names the map ", quote(file_name(scenario.map_name)),
                              ", but is used with ", quote(file_name(map_name)))));

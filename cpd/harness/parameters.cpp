@@ -1,6 +1,7 @@
 #include "cpd/harness/parameters.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <stdexcept>
 #include <utility>
@@ -126,8 +127,9 @@ Arguments parse_arguments(std::string_view owner, std::span<const Parameter> par
   Arguments arguments;
   std::vector<std::string_view> given;
   for (const std::string_view setting : settings) {
-    const auto sides = split(setting, '=');
-    if (sides.size() != 2) reject(owner, "expected NAME=VALUE, but found " + quote(setting));
+    const std::size_t equals = setting.find('=');  // a file's name may hold another
+    if (equals == setting.npos) reject(owner, "expected NAME=VALUE, but found " + quote(setting));
+    const std::array sides{setting.substr(0, equals), setting.substr(equals + 1)};
     const Parameter& parameter = find_parameter(owner, parameters, sides[0]);
     if (std::ranges::count(given, sides[0]) > 0) reject(owner, parameter.name + " is given twice");
     given.push_back(sides[0]);

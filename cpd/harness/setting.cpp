@@ -6,6 +6,9 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "cpd/harness/nesting.h"
+#include "cpd/support/format_version.h"
+
 namespace chase {
 namespace {
 
@@ -23,6 +26,14 @@ std::string range_text(Number least, Number most) {
 bool is_named(const Setting& item, std::string_view name) {
   const Setting* own = item.type() == Setting::Type::table ? item.find("name") : nullptr;
   return own != nullptr && own->spelling() == name;
+}
+
+// Says so if a key that is missing is there in other letter case.
+void refuse_other_case(const Setting& table, std::string_view key) {
+  for (const Setting& child : table.children()) {
+    if (lower_case(child.key()) != key) continue;
+    child.fail(concat("keys are in lower case: write '", key, "', not ", quote(child.key())));
+  }
 }
 
 }  // namespace
@@ -44,8 +55,9 @@ const Setting* Setting::find(std::string_view key) const {
 
 const Setting& Setting::at(std::string_view key) const {
   const Setting* found = find(key);
-  if (found == nullptr) fail(concat(key_.empty() ? "the file" : key_, " needs ", quote(key)));
-  return *found;
+  if (found != nullptr) return *found;
+  refuse_other_case(*this, key);
+  fail(concat(key_.empty() ? "the file" : key_, " needs ", quote(key)));
 }
 
 void Setting::allow_only(const std::vector<std::string>& keys) const {
@@ -58,13 +70,12 @@ void Setting::allow_only(const std::vector<std::string>& keys) const {
 }
 
 void Setting::check_version(std::int64_t newest) const {
-  if (find("version") == nullptr) fail(concat("the file must begin with 'version = ", newest, "'"));
-  const Setting& version = at("version");
-  if (version.whole(1) > newest) {
-    version.fail(concat("version ", version.whole(),
-                        " is newer than this Chase, which reads up to ", newest,
-                        "; upgrade Chase"));
+  const Setting* version = find("version");
+  if (version == nullptr) {
+    refuse_other_case(*this, "version");
+    fail(concat("the file must begin with 'version = ", newest, "'"));
   }
+  if (version->whole(1) > newest) version->fail(newer_version(version->whole(), newest));
 }
 
 std::vector<const Setting*> Setting::items() const {
@@ -135,6 +146,9 @@ std::string Setting::nested_spelling() const {
 }
 
 void Setting::set(std::string_view dotted_key, Setting value) {
+  if (std::cmp_greater_equal(std::ranges::count(dotted_key, '.'), kDeepestNesting)) {
+    value.fail(concat("a key may have at most ", kDeepestNesting, " parts"));
+  }
   Setting* place = this;
   for (const std::string_view key : split(dotted_key, '.')) {
     place = &place->child_to_set(trim(key), value);
@@ -148,12 +162,14 @@ void Setting::set(std::string_view dotted_key, Setting value) {
 
 Setting& Setting::child_to_set(std::string_view key, const Setting& source) {
   if (type_ == Type::list) {
+    const auto wanted = parse_number<std::size_t>(key);
+    for (std::size_t place = 0; place < children_.size(); ++place) {
+      if (place == wanted || is_named(children_[place], key)) return children_[place];
+    }
     std::vector<std::string> names;
-    for (Setting& item : children_) {
-      const std::string place = std::to_string(names.size());
-      if (is_named(item, key) || place == key) return item;
+    for (const Setting& item : children_) {
       const bool named = item.type_ == Type::table && item.find("name") != nullptr;
-      names.push_back(named ? item.at("name").spelling() : place);
+      names.push_back(named ? item.at("name").spelling() : std::to_string(names.size()));
     }
     source.fail(names.empty() ? key_ + " is empty" : unknown_name(key_, key, names));
   }

@@ -4,11 +4,28 @@
 
 #include <toml++/toml.h>
 
+#include "cpd/harness/nesting.h"
 #include "cpd/harness/setting.h"
-#include "cpd/support/input_file.h"
 #include "cpd/support/line_reader.h"
 
 namespace chase {
+namespace {
+
+constexpr FileFormat kTomlFormat{"a TOML file", 16 * kMiB, 16 * kMiB};
+
+// A value takes some 300 bytes, and both the library and Setting::find() seek keys one by one.
+constexpr std::size_t kMostValues = 2'000'000;
+constexpr std::size_t kMostKeys = 500'000;
+constexpr std::size_t kMostKeysInTable = 1000;
+
+void check_extent(const std::string& name, std::string_view text) {
+  const Extent extent = check_nesting({name, 1}, text);
+  if (extent.keys <= kMostKeys && extent.values <= kMostValues) return;
+  throw InputError({name}, concat("a TOML file may have at most ", kMostKeys, " keys, and ",
+                                  kMostValues, " values in its lists"));
+}
+
+}  // namespace
 
 class TomlConverter {
  public:
@@ -24,6 +41,7 @@ class TomlConverter {
       add_values(*table, setting);
     } else if (const toml::array* list = node.as_array()) {
       setting.type_ = Setting::Type::list;
+      setting.children_.reserve(list->size());
       for (const toml::node& item : *list) setting.children_.push_back(convert(item, key));
     } else if (!take<std::string>(node, Setting::Type::text, setting) &&
                !take<std::int64_t>(node, Setting::Type::whole, setting) &&
@@ -36,6 +54,9 @@ class TomlConverter {
 
  private:
   void add_values(const toml::table& table, Setting& setting) const {
+    if (table.size() > kMostKeysInTable) {
+      setting.fail(concat("a table may have at most ", kMostKeysInTable, " keys"));
+    }
     std::vector<const toml::key*> keys;
     for (const auto& [key, value] : table) keys.push_back(&key);
     std::ranges::stable_sort(keys, {}, [](const toml::key* key) {
@@ -57,18 +78,26 @@ class TomlConverter {
   bool is_command_line_;
 };
 
-Setting Setting::read(const std::filesystem::path& path) {
-  return parse(path.string(), read_file(path));
-}
+namespace {
 
-Setting Setting::parse(const std::string& name, std::string bytes) {
-  const LineReader reader(name, std::move(bytes), "a TOML file");
+Setting parse_toml(Input input) {
+  const std::string name = input.name();
+  const std::string text = LineReader(std::move(input), kTomlFormat).rest();
+  check_extent(name, text);
   try {
-    return TomlConverter(name, false).convert(toml::parse(reader.text()), "");
+    return TomlConverter(name, false).convert(toml::parse(text), "");
   } catch (const toml::parse_error& error) {
     const toml::source_position where = error.source().begin;
     throw InputError({name, where.line, where.column}, std::string(error.description()));
   }
+}
+
+}  // namespace
+
+Setting Setting::read(const std::filesystem::path& path) { return parse_toml(Input::open(path)); }
+
+Setting Setting::parse(const std::string& name, std::string bytes) {
+  return parse_toml({name, std::move(bytes)});
 }
 
 void Setting::set(const std::string& assignment) {
@@ -79,8 +108,9 @@ void Setting::set(const std::string& assignment) {
   const std::string value(trim(std::string_view(assignment).substr(equals + 1)));
   toml::table table;
   try {
+    check_nesting({}, value);
     table = toml::parse("value = " + value);
-  } catch (const toml::parse_error&) {
+  } catch (const std::runtime_error&) {
     table.insert("value", value);
   }
   const std::string key = assignment.substr(0, equals);

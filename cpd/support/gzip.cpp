@@ -3,12 +3,9 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include <algorithm>
-#include <array>
-#include <functional>
 #include <memory>
 #include <new>
-#include <string_view>
+#include <utility>
 
 #include "cpd/support/error.h"
 #include "cpd/support/text.h"
@@ -16,48 +13,83 @@
 namespace chase {
 namespace {
 
-void inflate_blocks(const std::string& name, std::string_view bytes,
-                    const std::function<void(std::string_view)>& take) {
-  constexpr int kGzipWindow = MAX_WBITS + 16;
-  z_stream stream{};
-  if (inflateInit2(&stream, kGzipWindow) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, decltype(&inflateEnd)> guard(&stream, inflateEnd);
-  std::array<char, 1 << 16> block{};
-  for (std::string_view rest = bytes;;) {
-    const auto offered = static_cast<uInt>(std::min(rest.size(), block.size()));
-    stream.next_in = reinterpret_cast<const Bytef*>(rest.data());
-    stream.avail_in = offered;
-    stream.next_out = reinterpret_cast<Bytef*>(block.data());
-    stream.avail_out = static_cast<uInt>(block.size());
-    const int status = inflate(&stream, Z_NO_FLUSH);
-    if (status != Z_OK && status != Z_STREAM_END) {
-      throw InputError({name}, status == Z_BUF_ERROR ? "this gzip file is cut short"
-                                                     : "this gzip file is damaged");
-    }
-    take({block.data(), block.size() - stream.avail_out});
-    rest.remove_prefix(offered - stream.avail_in);
-    if (status != Z_STREAM_END) continue;
-    if (rest.find_first_not_of('\0') == std::string_view::npos) return;
-    inflateReset(&stream);  // a file may be several, joined end to end
+// Road networks and traces pack about fivefold; a bomb a thousandfold.
+constexpr std::uint64_t kBestGzipRatio = 100;
+
+class Inflater {
+ public:
+  Inflater(Input packed, std::uint64_t allowance)
+      : packed_(std::move(packed)), allowance_(allowance) {
+    constexpr int kGzipWindow = MAX_WBITS + 16;
+    if (inflateInit2(&stream_, kGzipWindow) != Z_OK) throw std::bad_alloc();
   }
-}
+  ~Inflater() { inflateEnd(&stream_); }
+  Inflater(const Inflater&) = delete;
+  Inflater& operator=(const Inflater&) = delete;
+
+  std::string next_block() {
+    std::string block(Input::kBlockBytes, '\0');
+    stream_.next_out = reinterpret_cast<Bytef*>(block.data());
+    stream_.avail_out = static_cast<uInt>(block.size());
+    while (stream_.avail_out > 0 && (in_member_ || start_member())) inflate_some();
+    block.resize(block.size() - stream_.avail_out);
+    unpacked_bytes_ += block.size();
+    if (unpacked_bytes_ > allowance_ + kBestGzipRatio * packed_bytes_) {
+      fail(concat("unpacks to over ", kBestGzipRatio,
+                  " times its size; if that is meant, unpack it first"));
+    }
+    return block;
+  }
+
+ private:
+  [[noreturn]] void fail(std::string_view cause) const {
+    throw InputError({packed_.name()}, concat("this gzip file ", cause));
+  }
+
+  bool has_input() {
+    if (stream_.avail_in > 0) return true;
+    const std::string_view block = packed_.next_block();
+    packed_bytes_ += block.size();
+    stream_.next_in = reinterpret_cast<const Bytef*>(block.data());
+    stream_.avail_in = static_cast<uInt>(block.size());
+    return !block.empty();
+  }
+
+  // A file may be several, joined end to end, and a tape's block may be padded with zeros.
+  bool start_member() {
+    for (std::uint64_t zeros = 0; has_input() && *stream_.next_in == 0; ++zeros) {
+      if (zeros == kMiB) fail("is damaged");
+      ++stream_.next_in;
+      --stream_.avail_in;
+    }
+    inflateReset(&stream_);
+    in_member_ = stream_.avail_in > 0;
+    return in_member_;
+  }
+
+  void inflate_some() {
+    has_input();
+    const int status = inflate(&stream_, Z_NO_FLUSH);
+    if (status == Z_BUF_ERROR) fail("is cut short");
+    if (status != Z_OK && status != Z_STREAM_END) fail("is damaged");
+    in_member_ = status == Z_OK;
+  }
+
+  Input packed_;
+  std::uint64_t allowance_;
+  z_stream stream_{};
+  bool in_member_ = false;
+  std::uint64_t packed_bytes_ = 0;
+  std::uint64_t unpacked_bytes_ = 0;
+};
 
 }  // namespace
 
-std::string gunzip(const std::string& name, std::string bytes, std::uint32_t most_gibibytes) {
-  if (!bytes.starts_with("\x1f\x8b")) return bytes;
-  // The size that a gzip file states may be false, so a first pass measures it.
-  std::uint64_t size = 0;
-  inflate_blocks(name, bytes, [&](std::string_view block) {
-    size += block.size();
-    if (size <= std::uint64_t{most_gibibytes} << 30) return;
-    throw InputError({name}, concat("this gzip file unpacks to over ", most_gibibytes,
-                                    " GiB; if that is meant, unpack it first"));
-  });
-  std::string text;
-  text.reserve(size);
-  inflate_blocks(name, bytes, [&](std::string_view block) { text += block; });
-  return text;
+Input gunzip(Input input, std::uint64_t allowance) {
+  if (!input.head().starts_with("\x1f\x8b")) return input;
+  std::string name = input.name();
+  const auto inflater = std::make_shared<Inflater>(std::move(input), allowance);
+  return {std::move(name), [inflater] { return inflater->next_block(); }};
 }
 
 }  // namespace chase

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
+#include "cpd/support/input_file.h"
 
 namespace chase {
 
-/// A gzip file's content; any other bytes as they are. Throws InputError, with `name`, for damage
-/// or a content of over `most_gibibytes`, before any memory is taken for it.
-std::string gunzip(const std::string& name, std::string bytes, std::uint32_t most_gibibytes = 4);
+/// A gzip file's content; any other input as it is. Reading it throws InputError for damage, and
+/// once the content is `allowance` bytes beyond any honest proportion to the file.
+Input gunzip(Input input, std::uint64_t allowance = 16 * kMiB);
 
 }  // namespace chase

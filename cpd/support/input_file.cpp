@@ -1,50 +1,93 @@
 #include "cpd/support/input_file.h"
 
-#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
 #include <system_error>
+#include <utility>
 
 #include "cpd/support/error.h"
+#include "cpd/support/text.h"
 
 namespace chase {
 namespace {
 
-struct Close {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-
 std::string system_reason() { return std::generic_category().message(errno); }
 
-void append_stream(std::FILE* stream, const std::string& name, std::string& bytes) {
-  std::array<char, 1 << 16> block{};
-  while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream)) {
-    bytes.append(block.data(), count);
-  }
+std::string read_block(std::FILE* stream, const std::string& name) {
+  if (std::feof(stream) != 0) return {};  // a terminal would wait for another end
+  std::string block(Input::kBlockBytes, '\0');
+  block.resize(std::fread(block.data(), 1, block.size(), stream));
   if (std::ferror(stream) != 0) throw IoError(at({name}, "cannot read: " + system_reason()));
+  return block;
 }
 
 }  // namespace
 
-std::string read_file(const std::filesystem::path& path) {
+std::string size_text(std::uint64_t bytes) {
+  for (const auto& [unit, name] : {std::pair{kGiB, " GiB"}, {kMiB, " MiB"}, {kKiB, " KiB"}}) {
+    if (bytes % unit == 0) return concat(bytes / unit, name);
+  }
+  return counted(bytes, "byte");
+}
+
+Input::Input(std::string name, Source source)
+    : name_(std::move(name)), source_(std::move(source)), head_(source_()) {}
+
+Input::Input(std::string name, std::string bytes)
+    : name_(std::move(name)), head_(bytes, 0, kBlockBytes), size_(bytes.size()) {
+  source_ = [all = std::move(bytes), offset = head_.size()]() mutable {
+    std::string block = all.substr(offset, kBlockBytes);
+    offset += block.size();
+    return block;
+  };
+}
+
+Input Input::open(const std::filesystem::path& path) {
   std::error_code error;
   if (std::filesystem::is_directory(path, error)) {
     throw InputError({path.string()}, "this is a folder, not a file");
   }
-  const std::unique_ptr<std::FILE, Close> file(std::fopen(path.c_str(), "rb"));
-  if (!file) throw InputError({path.string()}, "cannot open: " + system_reason());
+  std::FILE* const stream = std::fopen(path.c_str(), "rb");
+  if (stream == nullptr) throw InputError({path.string()}, "cannot open: " + system_reason());
+  const std::shared_ptr<std::FILE> file(stream, [](std::FILE* done) { std::fclose(done); });
+  Input input(path.string(), [file, name = path.string()] { return read_block(file.get(), name); });
+  const std::uint64_t size = std::filesystem::file_size(path, error);
+  input.on_disk_ = !error;
+  if (!error) input.size_ = size;
+  return input;
+}
+
+Input Input::standard_input() {
+  const std::string name = "standard input";
+  return {name, [name] { return read_block(stdin, name); }};
+}
+
+void Input::limit_to(const FileFormat& format) {
+  format_ = format;
+  check_size(size_.value_or(given_));
+}
+
+void Input::check_size(std::uint64_t bytes) const {
+  if (bytes <= format_.most_bytes) return;
+  throw InputError({name_}, concat("this file is over ", size_text(format_.most_bytes),
+                                   ", the limit for ", format_.name));
+}
+
+std::string_view Input::next_block() {
+  block_ = given_ == 0 ? head_ : source_();
+  given_ += block_.size();
+  check_size(given_);
+  return block_;
+}
+
+std::string Input::rest() {
   std::string bytes;
-  const std::size_t size = std::filesystem::file_size(path, error);
-  if (!error) bytes.reserve(size);
-  append_stream(file.get(), path.string(), bytes);
+  bytes.reserve(size_.value_or(0));
+  for (std::string_view block = next_block(); !block.empty(); block = next_block()) bytes += block;
   return bytes;
 }
 
-std::string read_standard_input() {
-  std::string bytes;
-  append_stream(stdin, "standard input", bytes);
-  return bytes;
-}
+std::string read_file(const std::filesystem::path& path) { return Input::open(path).rest(); }
 
 }  // namespace chase

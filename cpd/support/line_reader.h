@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "cpd/support/error.h"
+#include "cpd/support/input_file.h"
 #include "cpd/support/text.h"
 
 namespace chase {
@@ -13,18 +15,26 @@ namespace chase {
 /// mark, and with LF, CRLF or CR. Every reader of users' text goes through here.
 class LineReader {
  public:
-  /// `expected` says what the file should be ("a movingai map"), for the error if it is not text.
-  LineReader(std::string name, std::string bytes, std::string_view expected);
+  /// It holds one line at a time. Reading throws InputError for what is not text, and past the
+  /// format's limits.
+  LineReader(Input input, const FileFormat& format);
 
-  /// The next line that is not blank, without the blanks at its end. It lives as long as the
-  /// reader.
+  /// The next line that is not blank, without the blanks at its end. It lives until the next call.
   std::optional<std::string_view> next();
 
-  /// The whole file, in UTF-8.
-  std::string_view text() const { return text_; }
+  /// The next line as it stands, even if it is blank.
+  std::optional<std::string_view> next_verbatim();
 
-  /// The line that next() last gave.
-  Location location() const { return {name_, line_}; }
+  /// All that is left, with LF for every line end, for a library's parser.
+  std::string rest();
+
+  /// Whether a large file is too small for what its header promises. A small one is better read to
+  /// its end, where the error can say what is missing.
+  bool cannot_hold(std::uint64_t bytes) const;
+
+  /// The line that was last given.
+  Location location() const { return {input_.name(), line_}; }
+  std::size_t line() const { return line_; }
 
   [[noreturn]] void fail(const std::string& cause) const { throw InputError(location(), cause); }
 
@@ -40,8 +50,19 @@ class LineReader {
   }
 
  private:
-  std::string name_;
-  std::string text_;
+  enum class Encoding : std::uint8_t { utf8, utf16_little, utf16_big };
+
+  static Encoding encoding_of(std::string_view head);
+  bool decode_block();
+  void make_room();
+  void check_length(std::size_t length) const;
+  [[noreturn]] void refuse(std::string_view found) const;
+
+  Input input_;
+  FileFormat format_;
+  Encoding encoding_;
+  std::string undecoded_;  // UTF-16 that waits for the rest of its character
+  std::string text_;       // UTF-8, of which the part before `offset_` is done with
   std::size_t offset_ = 0;
   std::size_t lines_passed_ = 0;
   std::size_t line_ = 0;

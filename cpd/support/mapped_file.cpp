@@ -5,8 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cpd/support/input_file.h"
-
 namespace chase {
 
 SharedArray<char> map_file(const std::filesystem::path& path) {
@@ -21,6 +19,11 @@ SharedArray<char> map_file(const std::filesystem::path& path) {
   if (memory == MAP_FAILED) return read_file(path);  // NOLINT(performance-no-int-to-ptr)
   return {std::shared_ptr<void>(memory, [size](void* start) { ::munmap(start, size); }),
           {static_cast<const char*>(memory), size}};
+}
+
+SharedArray<char> map_input(Input input, const FileFormat& format) {
+  input.limit_to(format);
+  return input.is_on_disk() ? map_file(input.name()) : input.rest();
 }
 
 }  // namespace chase

@@ -68,15 +68,21 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::vector<std::string_view> words(std::string_view text) {
+  constexpr std::size_t kUsualCount = 10;
+  const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
   std::vector<std::string_view> pieces;
-  for (text = trim(text); !text.empty(); text = trim(text.substr(pieces.back().size()))) {
-    pieces.push_back(text.substr(0, text.find_first_of(kBlanks)));
+  pieces.reserve(kUsualCount);
+  for (std::string_view::const_iterator end = text.begin();;) {
+    const std::string_view::const_iterator start = std::find_if_not(end, text.end(), is_blank);
+    if (start == text.end()) return pieces;
+    end = std::find_if(start, text.end(), is_blank);
+    pieces.emplace_back(start, end);
   }
-  return pieces;
 }
 
 std::string nearest_name(std::string_view name, const std::vector<std::string>& known) {
-  const std::string typed = lower_case(name);
+  constexpr std::size_t kLongest = 100;  // the cost is the product of two lengths
+  const std::string typed = lower_case(name.substr(0, kLongest));
   return *std::ranges::min_element(
       known, {}, [&](const std::string& candidate) { return edit_distance(typed, candidate); });
 }

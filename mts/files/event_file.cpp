@@ -1,6 +1,7 @@
 #include "mts/files/event_file.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "cpd/search/search_grid.h"
 #include "mts/files/records.h"
@@ -12,7 +13,7 @@ constexpr std::string_view kNoCheaper =
     "; no cell may become cheaper than in the database, whose distances must stay lower bounds";
 
 Event::Action read_action(std::string_view field, const LineReader& lines) {
-  const std::vector<std::string> names{"close", "open", "cost"};
+  static const std::vector<std::string> names{"close", "open", "cost"};
   const auto found = std::ranges::find(names, field);
   if (found == names.end()) lines.fail(unknown_name("action", field, names));
   return static_cast<Event::Action>(found - names.begin());
@@ -50,15 +51,23 @@ Event read_event(std::span<const std::string_view> fields, const LineReader& lin
   return event;
 }
 
-}  // namespace
-
-std::vector<Event> read_events(const std::filesystem::path& path, const Map& map) {
+std::vector<Event> events_in(Input input, const Map& map) {
   std::vector<Event> events;
-  read_records(path, "an event file", [&](auto fields, const LineReader& lines) {
+  read_records(std::move(input), "an event file", [&](auto fields, const LineReader& lines) {
     events.push_back(read_event(fields, lines, map));
   });
   std::ranges::stable_sort(events, {}, &Event::round);
   return events;
+}
+
+}  // namespace
+
+std::vector<Event> read_events(const std::filesystem::path& path, const Map& map) {
+  return events_in(Input::open(path), map);
+}
+
+std::vector<Event> parse_events(std::string name, std::string bytes, const Map& map) {
+  return events_in({std::move(name), std::move(bytes)}, map);
 }
 
 }  // namespace chase::mts

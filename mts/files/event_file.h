@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "cpd/grid/map.h"
@@ -21,5 +22,8 @@ struct Event {
 /// The events of a file, by round; docs/changing-maps.md has the format. Throws InputError, also
 /// for an event that would make a cell cheaper than the map has it.
 std::vector<Event> read_events(const std::filesystem::path& path, const Map& map);
+
+/// The same for a file's bytes; `name` stands in the errors.
+std::vector<Event> parse_events(std::string name, std::string bytes, const Map& map);
 
 }  // namespace chase::mts

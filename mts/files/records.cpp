@@ -1,15 +1,16 @@
 #include "mts/files/records.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "cpd/support/input_file.h"
+#include "cpd/support/format_version.h"
 
 namespace chase::mts {
 
 void read_records(
-    const std::filesystem::path& path, std::string_view kind,
+    Input input, std::string_view kind,
     const std::function<void(std::span<const std::string_view>, const LineReader&)>& read) {
-  LineReader lines(path.string(), read_file(path), kind);
+  LineReader lines(std::move(input), {kind, 64 * kMiB});
   bool versioned = false;
   while (const auto line = lines.next()) {
     std::string text = lower_case(line->substr(0, line->find('#')));
@@ -21,8 +22,8 @@ void read_records(
       read(fields, lines);
     } else if (fields.size() != 2 || fields[0] != "version") {
       lines.fail(concat(kind, " starts with 'version 1', not ", quote(*line)));
-    } else if (parse_number<double>(fields[1]) != 1) {
-      lines.fail(concat("this Chase reads version 1, not ", quote(fields[1])));
+    } else if (const auto version = lines.number<double>(fields[1], "the version"); version != 1) {
+      lines.fail(version > 1 ? newer_version(version, 1) : concat("there is no version ", version));
     }
     versioned = true;
   }

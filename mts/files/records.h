@@ -1,9 +1,7 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <span>
-#include <string>
 #include <string_view>
 
 #include "cpd/support/line_reader.h"
@@ -14,7 +12,7 @@ namespace chase::mts {
 /// Blanks, commas and semicolons part fields, and '#' starts a comment. `kind` names the file in
 /// errors.
 void read_records(
-    const std::filesystem::path& path, std::string_view kind,
+    Input input, std::string_view kind,
     const std::function<void(std::span<const std::string_view>, const LineReader&)>& read);
 
 }  // namespace chase::mts

@@ -2,13 +2,13 @@
 
 #include <utility>
 
-#include "cpd/support/input_file.h"
+#include "cpd/support/format_version.h"
 #include "cpd/support/line_reader.h"
 
 namespace chase::mts::predators {
 namespace {
 
-using Words = std::vector<std::string_view>;
+using Words = std::vector<std::string>;
 
 constexpr std::string_view kFormat = "chase-strategies";
 constexpr unsigned kVersion = 1;
@@ -17,10 +17,16 @@ constexpr std::array<std::string_view, 16> kPlaceNames{"n",  "nn",    "ne", "far
                                                        "se", "far-e", "s",  "ss",    "sw", "far-s",
                                                        "w",  "ww",    "nw", "far-w"};
 
+Words lower_words(std::string_view line) {
+  const std::string lower = lower_case(line);
+  const std::vector<std::string_view> fields = words(lower);
+  return {fields.begin(), fields.end()};
+}
+
 Words next_words(LineReader& lines) {
   const auto line = lines.next();
   if (!line) lines.fail("the table is cut short: its last line must be 'end'");
-  return words(*line);
+  return lower_words(*line);
 }
 
 std::uint8_t index_in(std::span<const std::string_view> names, const LineReader& lines,
@@ -31,16 +37,13 @@ std::uint8_t index_in(std::span<const std::string_view> names, const LineReader&
 }
 
 void read_version(LineReader& lines) {
-  const Words first = words(lines.next().value_or(""));
+  const Words first = lower_words(lines.next().value_or(""));
   if (first.size() != 2 || first[0] != kFormat) {
     lines.fail(concat("a table of strategies begins with '", kFormat, ' ', kVersion, "'"));
   }
   const auto version = lines.number<unsigned>(first[1], "the version");
   if (version == 0) lines.fail("there is no version 0");
-  if (version > kVersion) {
-    lines.fail(concat("version ", version, " is newer than this Chase, which reads up to ",
-                      kVersion, "; upgrade Chase"));
-  }
+  if (version > kVersion) lines.fail(newer_version(version, kVersion));
 }
 
 QuadrantTerm read_term(LineReader& lines) {
@@ -94,6 +97,17 @@ void read_bucket(const LineReader& lines, const Words& fields, StrategyTable& ta
   }
 }
 
+StrategyTable table_in(Input input) {
+  LineReader lines(std::move(input), {"a table of strategies", kMiB});
+  read_version(lines);
+  StrategyTable table{.term = read_term(lines)};
+  for (Words fields = next_words(lines); fields != Words{"end"}; fields = next_words(lines)) {
+    read_bucket(lines, fields, table);
+  }
+  if (lines.next()) lines.fail("nothing may follow 'end'");
+  return table;
+}
+
 }  // namespace
 
 std::string format_table(const StrategyTable& table) {
@@ -115,18 +129,9 @@ std::string format_table(const StrategyTable& table) {
 }
 
 StrategyTable parse_table(std::string name, std::string bytes) {
-  LineReader lines(std::move(name), std::move(bytes), "a table of strategies");
-  read_version(lines);
-  StrategyTable table{.term = read_term(lines)};
-  for (Words fields = next_words(lines); fields != Words{"end"}; fields = next_words(lines)) {
-    read_bucket(lines, fields, table);
-  }
-  if (lines.next()) lines.fail("nothing may follow 'end'");
-  return table;
+  return table_in({std::move(name), std::move(bytes)});
 }
 
-StrategyTable read_table(const std::filesystem::path& path) {
-  return parse_table(path.string(), read_file(path));
-}
+StrategyTable read_table(const std::filesystem::path& path) { return table_in(Input::open(path)); }
 
 }  // namespace chase::mts::predators

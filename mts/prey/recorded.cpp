@@ -1,34 +1,17 @@
-#include <algorithm>
 #include <vector>
 
-#include "mts/files/records.h"
+#include "cpd/support/error.h"
+#include "cpd/support/text.h"
+#include "mts/files/route_file.h"
 #include "mts/registry.h"
 
 namespace chase::mts {
 namespace {
 
-Move read_move(std::string_view field, const LineReader& lines) {
-  // Each list is in the order of the moves' values.
-  static const std::vector<std::string> letters{"n", "e", "s", "w", "ne", "se", "sw", "nw", "stay"};
-  static const std::vector<std::string> names{
-      "north", "east", "south", "west", "north-east", "south-east", "south-west", "north-west"};
-  for (const auto* spellings : {&letters, &names}) {
-    const auto found = std::ranges::find(*spellings, field);
-    if (found != spellings->end()) return static_cast<Move>(found - spellings->begin());
-  }
-  lines.fail(unknown_name("move", field, letters));
-}
-
 class RecordedPrey final : public Prey {
  public:
   RecordedPrey(const World& world, Pace pace, const std::string& path)
-      : Prey(pace), grid_(world.grid()), path_(path) {
-    read_records(path, "a file of moves", [&](auto fields, const LineReader& lines) {
-      for (const std::string_view field : fields) {
-        steps_.push_back({read_move(field, lines), lines.location().line});
-      }
-    });
-  }
+      : Prey(pace), grid_(world.grid()), path_(path), steps_(parse_route(Input::open(path))) {}
 
   bool ignores_hunters() const override { return true; }
 
@@ -56,14 +39,9 @@ class RecordedPrey final : public Prey {
   }
 
  private:
-  struct Step {
-    Move move;
-    std::size_t line;
-  };
-
   const SearchGrid& grid_;
   std::string path_;
-  std::vector<Step> steps_;
+  std::vector<RouteStep> steps_;
   std::size_t taken_ = 0;
 };
 

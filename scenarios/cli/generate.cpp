@@ -57,8 +57,8 @@ Map make_map(const CommandLine& line) {
 ExitCode generate_map(const Words& words) {
   const auto line = CommandLine::parse(
       {"generate map",
-       {"KIND"},
-       "Makes a movingai map. KIND is rooms, maze, random or caves.",
+       {"rooms|maze|random|caves"},
+       "Makes a movingai map.",
        "chase generate map rooms --width 512 --height 512 --room-size 31 -o rooms.map",
        {output_option(),
         {"width", "N", "columns", "256"},

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <utility>
 
 #include <nlohmann/json.hpp>
 
@@ -22,7 +23,8 @@ Syntax import_syntax() {
       {"FILE"},
       "Makes a movingai map from a PNG or PGM picture, or from the YAML file of a ROS occupancy\n"
       "grid. Lengths are in pixels for a picture, and in metres for a ROS grid.",
-      "chase import office.yaml --cell-size 0.1 --clearance 0.25 -o office.map",
+      "chase render maps/rooms.map --scale 4 -o plan.png\n"
+      "  chase import plan.png --cell-size 4 -o plan.map",
       {{"output,o", "FILE", "the map to write"},
        {"cell-size", "LENGTH", "the side of a cell, a whole number of pixels (default: one)"},
        {"clearance", "LENGTH", "block what is this near to an obstacle", "0"},
@@ -55,17 +57,17 @@ Json write_map(const CommandLine& line, const Map& fine, double pixel) {
           {"cell_size", side * pixel}};
 }
 
-Json import_picture(const CommandLine& line, std::string_view bytes) {
+Json import_picture(const CommandLine& line, Input input) {
   if (line.has("unknown")) CommandLine::reject("unknown", "it is for a ROS grid's YAML file");
   check_output(line, "output", {line.operand(0)});
-  const sources::Picture picture = sources::parse_picture(line.operand(0), bytes);
+  const sources::Picture picture = sources::read_picture(std::move(input));
   return write_map(
       line, sources::threshold(picture, line.number("threshold", 0, 1), line.has("invert")), 1);
 }
 
-Json import_ros_grid(const CommandLine& line, const std::string& bytes) {
-  const sources::RosGrid grid = sources::parse_ros_grid(
-      line.operand(0), bytes, line.choice<bool>("unknown", {{"blocked", false}, {"free", true}}));
+Json import_ros_grid(const CommandLine& line, Input input) {
+  const sources::RosGrid grid = sources::read_ros_grid(
+      std::move(input), line.choice<bool>("unknown", {{"blocked", false}, {"free", true}}));
   for (const char* option : {"threshold", "invert"}) {
     if (line.has(option)) CommandLine::reject(option, "a ROS grid's YAML file decides that");
   }
@@ -85,10 +87,9 @@ Json import_ros_grid(const CommandLine& line, const std::string& bytes) {
 ExitCode import_command(const Words& words) {
   const auto line = CommandLine::parse(import_syntax(), words);
   if (!line) return ExitCode::done;
-  const std::string bytes = read_file(line->operand(0));
-  print_fields(
-      sources::is_picture(bytes) ? import_picture(*line, bytes) : import_ros_grid(*line, bytes),
-      line->has("json"));
+  Input input = Input::open(line->operand(0));
+  const auto import_file = sources::is_picture(input.head()) ? import_picture : import_ros_grid;
+  print_fields(import_file(*line, std::move(input)), line->has("json"));
   return ExitCode::done;
 }
 

@@ -2,10 +2,10 @@
 #include <nlohmann/json.hpp>
 
 #include "cpd/build/shards.h"
+#include "cpd/database/database_input.h"
 #include "cpd/database/tables_file.h"
 #include "cpd/grid/components.h"
-#include "cpd/grid/scenario_file.h"
-#include "cpd/support/mapped_file.h"
+#include "cpd/grid/grid_input.h"
 #include "scenarios/cli/commands.h"
 #include "scenarios/cli/inputs.h"
 #include "scenarios/cli/map_arguments.h"
@@ -40,11 +40,11 @@ Json describe(const Scenario& scenario) {
 }
 
 Json describe(const Container& file) {
-  if (file.compressed()) file.check_all_checksums();
   const Tables tables = read_tables(file);
   Json fields{{"kind", "database"},
               {"format_version", file.version()},
               {"form", file.compressed() ? "compact" : "mapped"}};
+  if (file.has(kBlocksTag)) fields["kind"] = "checkpoint";
   if (file.has(kShardTag)) {
     const auto shard = file.record<Shard>(kShardTag);
     fields.update({{"kind", "shard"}, {"shard", concat(shard.number, '/', shard.count)}});
@@ -53,7 +53,7 @@ Json describe(const Container& file) {
     fields.update({{"source", "map"},
                    {"width", grid->map.width()},
                    {"height", grid->map.height()},
-                   {"moves", static_cast<int>(grid->moves)},
+                   {"connectivity", static_cast<int>(grid->moves)},
                    {"terrain", grid->map.has_terrain()}});
   } else {
     fields.update({{"source", "graph"}, {"arcs", tables.graph->graph.arcs().size()}});
@@ -69,13 +69,12 @@ Json describe(const Container& file) {
 }
 
 Json describe_file(const CommandLine& line, const std::string& path) {
-  const SharedArray<char> file = map_file(path);
-  const FileKind kind = kind_of(path, file.bytes());
-  if (kind == FileKind::database) return describe(Container(path, file));
-  std::string bytes(file.bytes());
-  if (kind == FileKind::scenario) return describe(parse_scenario(path, std::move(bytes)));
+  Input input = Input::open(path);
+  const FileKind kind = kind_of(input);
+  if (kind == FileKind::database) return describe(open_container(std::move(input), false));
+  if (kind == FileKind::scenario) return describe(parse_scenario(std::move(input)));
   return std::visit([](const auto& source) { return describe(source); },
-                    parse_source(line, path, std::move(bytes)));
+                    read_source(line, std::move(input)));
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "cpd/database/container.h"
-#include "cpd/graph/dimacs.h"
-#include "cpd/grid/map_file.h"
+#include "cpd/graph/dimacs_input.h"
+#include "cpd/grid/grid_input.h"
 #include "cpd/support/line_reader.h"
 #include "scenarios/cli/map_arguments.h"
 
@@ -14,7 +14,7 @@ namespace {
 
 std::string first_word(std::string_view bytes) {
   try {
-    LineReader reader("", std::string(bytes.substr(0, 4096)), "");
+    LineReader reader({"", std::string(bytes)}, {});
     return lower_case(words(reader.next().value_or("?")).front());
   } catch (const InputError&) {
     return "?";
@@ -42,11 +42,16 @@ std::map<char, double> terrain_argument(const CommandLine& line) {
 }  // namespace
 
 FileKind kind_of(const std::string& path, std::string_view bytes) {
+  return kind_of({path, std::string(bytes.substr(0, Input::kBlockBytes))});
+}
+
+FileKind kind_of(const Input& input) {
+  const std::string_view bytes = input.head();
   if (bytes.starts_with(kMagic)) return FileKind::database;
   const std::string word = first_word(bytes);
   if (word == "type") return FileKind::map;
   if (word == "c" || word == "p") return FileKind::graph;
-  const std::string name = lower_case(path);
+  const std::string name = lower_case(input.name());
   if (name.ends_with(".scen.gz")) return FileKind::scenario;
   if (name.ends_with(".cpd.gz")) return FileKind::database;
   if (name.ends_with(".map") || name.ends_with(".map.gz")) return FileKind::map;
@@ -66,17 +71,21 @@ std::vector<Option> with_source_options(std::vector<Option> options) {
 
 std::variant<Map, Graph> parse_source(const CommandLine& line, const std::string& path,
                                       std::string bytes) {
-  if (kind_of(path, bytes) != FileKind::graph) {
+  return read_source(line, {path, std::move(bytes)});
+}
+
+std::variant<Map, Graph> read_source(const CommandLine& line, Input input) {
+  if (kind_of(input) != FileKind::graph) {
     if (line.has("co")) CommandLine::reject("co", "it is for a DIMACS graph, not for a map");
     moves_argument(line);
     MapOptions options = map_options(line);
     options.terrain = terrain_argument(line);
-    return parse_map(path, std::move(bytes), options);
+    return parse_map(std::move(input), options);
   }
   for (const std::string option : {"moves", "passable", "terrain"}) {
     if (line.has(option)) CommandLine::reject(option, "it is for a map, not for a DIMACS graph");
   }
-  return parse_dimacs(path, std::move(bytes), line.has("co") ? line.text("co") : "");
+  return parse_dimacs(std::move(input), line.text_or_empty("co"));
 }
 
 }  // namespace chase::cli

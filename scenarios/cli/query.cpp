@@ -4,18 +4,18 @@
 #include <nlohmann/json.hpp>
 
 #include "cpd/database/database_file.h"
-#include "cpd/support/input_file.h"
-#include "cpd/support/line_reader.h"
+#include "cpd/support/error.h"
 #include "scenarios/cli/commands.h"
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
+#include "scenarios/cli/pair_list.h"
 
 namespace chase::cli {
 namespace {
 
 // How users name the places of a map.
 struct MapPlaces {
-  static constexpr std::string_view kPair = "SX SY GX GY";
+  static constexpr auto kParsePairs = parse_cell_pairs;
   static constexpr std::string_view kAbsent = "a cell outside the map";
   const Database& paths;
 
@@ -26,10 +26,6 @@ struct MapPlaces {
     }
     return cell;
   }
-  static Cell read(const LineReader& reader, std::span<const std::string_view> fields) {
-    return {reader.number<std::int32_t>(fields[0], "x"),
-            reader.number<std::int32_t>(fields[1], "y")};
-  }
   bool exists(Cell cell) const { return paths.map().contains(cell); }
   static Json json(Cell cell) { return {cell.x, cell.y}; }
   static std::string text(Cell cell) { return concat(cell); }
@@ -38,7 +34,7 @@ struct MapPlaces {
 
 // Nodes count from 1 in files, and so here.
 struct GraphPlaces {
-  static constexpr std::string_view kPair = "S T";
+  static constexpr auto kParsePairs = parse_node_pairs;
   static constexpr std::string_view kAbsent = "an id that is no node; ids count from 1";
   const GraphDatabase& paths;
 
@@ -47,9 +43,6 @@ struct GraphPlaces {
     if (id - 1 >= paths.node_count())
       warn(concat("there is no node ", id, "; ids are 1 to ", paths.node_count()));
     return id - 1;
-  }
-  static NodeId read(const LineReader& reader, std::span<const std::string_view> fields) {
-    return reader.number<NodeId>(fields[0], "a node's id") - 1;
   }
   bool exists(NodeId node) const { return node < paths.node_count(); }
   static Json json(NodeId node) { return node + 1; }
@@ -104,50 +97,32 @@ void answer_one(const CommandLine& line, const Places& places) {
   print_json(result);
 }
 
-// Between blanks, commas or semicolons. An empty cell gives no fields: it would shift the rest.
-std::vector<std::string_view> fields_of(std::string_view row) {
-  std::vector<std::string_view> fields;
-  for (const std::string_view cell :
-       split(row, row.find(';') == std::string_view::npos ? ',' : ';')) {
-    const auto more = words(cell);
-    if (more.empty()) return {};
-    fields.insert(fields.end(), more.begin(), more.end());
-  }
-  return fields;
-}
-
 // Nothing is printed until the whole file has been read, so a bad line leaves no half result.
 template <class Places>
 void answer_pairs(const CommandLine& line, const Places& places) {
   const std::string& path = line.text("pairs");
-  LineReader reader(path == "-" ? "standard input" : path,
-                    path == "-" ? read_standard_input() : read_file(path), "a list of pairs");
-  const std::size_t field_count = words(Places::kPair).size();
-  std::string text;
-  Json distances = Json::array();
-  std::vector<Location> strays;
-  while (const auto row = reader.next()) {
-    if (words(*row).front() == "#") continue;
-    const auto fields = fields_of(*row);
-    if (fields.size() != field_count) {
-      reader.fail(concat("expected '", Places::kPair, "', but found ", quote(*row)));
-    }
-    const auto from = places.read(reader, fields);
-    const auto to = places.read(reader, std::span(fields).subspan(field_count / 2));
-    if (!places.exists(from) || !places.exists(to)) strays.push_back(reader.location());
-    const auto distance = places.paths.distance(from, to);
-    if (line.has("json")) {
-      distances.push_back(distance_json(distance));
-    } else {
-      text += distance_text(distance) + "\n";
-    }
+  Input input = path == "-" ? Input::standard_input() : Input::open(path);
+  const std::string name = input.name();
+  const auto pairs = Places::kParsePairs(std::move(input));
+  const auto is_stray = [&](const auto& pair) {
+    return !places.exists(pair.from) || !places.exists(pair.to);
+  };
+  if (const auto first = std::ranges::find_if(pairs, is_stray); first != pairs.end()) {
+    warn(at({name, first->line},
+            concat("the first of ", counted(std::ranges::count_if(pairs, is_stray), "pair"),
+                   " with ", Places::kAbsent)));
   }
-  if (!strays.empty()) {
-    warn(at(strays.front(),
-            concat("the first of ", counted(strays.size(), "pair"), " with ", Places::kAbsent)));
+  if (!line.has("json")) {
+    for (const auto& pair : pairs) {
+      print(distance_text(places.paths.distance(pair.from, pair.to)) + "\n");
+    }
+    return;
   }
-  if (line.has("json")) return print_json({{"distances", distances}});
-  print(text);
+  Json result{{"distances", Json::array()}};
+  for (const auto& pair : pairs) {
+    result["distances"].push_back(distance_json(places.paths.distance(pair.from, pair.to)));
+  }
+  print_json(result);
 }
 
 }  // namespace

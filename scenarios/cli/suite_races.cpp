@@ -1,10 +1,13 @@
 #include "scenarios/cli/suite_races.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <memory>
 #include <set>
 #include <tuple>
 
+#include "cpd/grid/grid_input.h"
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/race_arguments.h"
 
@@ -12,6 +15,10 @@ namespace chase::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::size_t kMostRaces = 100'000;
+constexpr double kUsualPairs = 100;
+constexpr std::size_t kMostChases = 100'000'000;
 
 std::string key_of(const Option& option) {
   std::string key = option.name == "seed" ? "seeds" : option.name;
@@ -31,6 +38,34 @@ struct Choice {
   std::string value;  // empty for a switch
 };
 using Choices = std::vector<Choice>;
+
+// The values that one option takes in turn. None leaves the option out.
+using Axis = std::vector<std::optional<Choice>>;
+
+// A [[map]] whose file is here.
+struct MapEntry {
+  const Setting* table;
+  std::string name;
+  fs::path path;
+  std::vector<Axis> axes;
+};
+
+// Its last axis turns fastest.
+Choices combination(const std::vector<Axis>& axes, std::size_t number) {
+  Choices choices;
+  for (auto axis = axes.rbegin(); axis != axes.rend(); number /= axis->size(), ++axis) {
+    if (const auto& choice = (*axis)[number % axis->size()]) choices.push_back(*choice);
+  }
+  std::ranges::reverse(choices);
+  return choices;
+}
+
+// Stops counting once it is past the limit.
+std::size_t combination_count(const std::vector<Axis>& axes) {
+  std::size_t count = 1;
+  for (const Axis& axis : axes) count = std::min(count * axis.size(), kMostRaces + 1);
+  return count;
+}
 
 // An error of `chase run` is one of the suite here, on the line of the value at fault.
 template <class Read>
@@ -67,17 +102,35 @@ void add_parameter_files(std::string_view name, std::vector<std::string>& files)
   }
 }
 
-const Instance* first_in_both(const std::vector<Instance>& these,
-                              const std::vector<Instance>& those) {
-  const auto key = [](const Instance& one) {
-    return std::tuple(one.index, one.start.x, one.start.y, one.goal.x, one.goal.y);
-  };
-  std::set<decltype(key(Instance{}))> keys;
-  for (const Instance& one : those) keys.insert(key(one));
-  const auto found =
-      std::ranges::find_if(these, [&](const Instance& one) { return keys.contains(key(one)); });
-  return found == these.end() ? nullptr : &*found;
-}
+// The instances of the chases that are alike in all else. Mostly they are one race's, so they are
+// indexed only when a second comes.
+class InstancesRun {
+ public:
+  using Instances = std::shared_ptr<const std::vector<Instance>>;
+
+  /// Returns one that was there already, if any.
+  const Instance* add(const Instances& instances) {
+    if (!first_) {
+      first_ = instances;
+      return nullptr;
+    }
+    if (keys_.empty()) index(*first_);
+    return index(*instances);
+  }
+
+ private:
+  const Instance* index(const std::vector<Instance>& instances) {
+    for (const Instance& one : instances) {
+      if (!keys_.emplace(one.index, one.start.x, one.start.y, one.goal.x, one.goal.y).second) {
+        return &one;
+      }
+    }
+    return nullptr;
+  }
+
+  Instances first_;
+  std::set<std::tuple<std::size_t, int, int, int, int>> keys_;
+};
 
 class SuiteReader {
  public:
@@ -90,6 +143,8 @@ class SuiteReader {
   SuiteRaces read() && {
     suite_.allow_only(keys_, {"map", "published"});
     for (const Setting* entry : suite_.root().at("map").items()) read_map_entry(*entry);
+    check_chase_count();
+    for (const MapEntry& entry : entries_) add_races(entry);
     if (races_.venues.empty()) {
       suite_.root().at("map").fail(
           "none of the suite's maps is here; say where they are with --maps, or 'chase fetch' "
@@ -127,36 +182,69 @@ class SuiteReader {
       races_.skipped.push_back({name, file.text() + " was not found"});
       return;
     }
-    const fs::path path = needed_file(file);
+    MapEntry& added = entries_.emplace_back(MapEntry{&entry, name, needed_file(file), {}});
+    for (const Option& option : syntax_.options) {
+      const Setting* const setting = suite_.option(entry, key_of(option));
+      if (setting != nullptr) added.axes.push_back(axis_of(option, *setting, added.path));
+    }
+    race_count_ += combination_count(added.axes);
+    if (race_count_ > kMostRaces) {
+      entry.fail(concat("the suite's maps and lists make over ", kMostRaces, " combinations"));
+    }
+  }
+
+  // Before any instance is made.
+  void check_chase_count() {
+    double chases = 0;
+    for (const MapEntry& entry : entries_) {
+      for (std::size_t i = 0; i < combination_count(entry.axes); ++i) {
+        chases += chases_of(combination(entry.axes, i));
+        if (chases <= kMostChases) continue;
+        entry.table->fail(concat("the suite has over ", kMostChases, " chases"));
+      }
+    }
+  }
+
+  double chases_of(const Choices& choices) {
+    const auto given = [&](std::string_view option) {
+      const auto found = std::ranges::find(choices, option, &Choice::option);
+      return found != choices.end() ? &*found : nullptr;
+    };
+    const auto length = [&](std::string_view option) {
+      const std::string& list =
+          given(option) != nullptr
+              ? given(option)->value
+              : std::ranges::find(syntax_.options, option, &Option::name)->fallback;
+      return static_cast<double>(1 + std::ranges::count(list, ','));
+    };
+    std::optional<double> instances;
+    if (const Choice* count = given("instances")) instances = parse_number<double>(count->value);
+    if (const Choice* file = given("scen"); file && !(instances && given("top-up"))) {
+      instances = std::min(instances.value_or(INFINITY), rows_of(file->value));
+    }
+    if (given("only") != nullptr || given("from") != nullptr) instances = length("only");
+    return std::max(instances.value_or(kUsualPairs), 1.0) * length("hunters") * length("limits");
+  }
+
+  double rows_of(const std::string& scenario) {
+    const auto [entry, fresh] = scenario_rows_.try_emplace(scenario);
+    if (fresh) entry->second = parse_scenario(Input::open(scenario)).instances.size();
+    return static_cast<double>(entry->second);
+  }
+
+  void add_races(const MapEntry& entry) {
     const std::size_t first_venue = races_.venues.size();
-    for (const Choices& choices : combinations(entry, path)) {
-      blaming(entry, choices, [&] { add_race(entry, name, path, choices, first_venue); });
+    for (std::size_t i = 0; i < combination_count(entry.axes); ++i) {
+      const Choices choices = combination(entry.axes, i);
+      blaming(*entry.table, choices, [&] { add_race(entry, choices, first_venue); });
     }
   }
 
   // A list is an axis of the sweep, unless the option takes a list itself.
-  std::vector<Choices> combinations(const Setting& entry, const fs::path& map) const {
-    std::vector<Choices> all{{}};
-    for (const Option& option : syntax_.options) {
-      const Setting* const setting = suite_.option(entry, key_of(option));
-      if (setting == nullptr) continue;
-      std::vector<Choices> longer;
-      for (const Choices& before : all) {
-        for (const std::optional<Choice>& choice : values_of(option, *setting, map)) {
-          Choices& choices = longer.emplace_back(before);
-          if (choice) choices.push_back(*choice);
-        }
-      }
-      all = std::move(longer);
-    }
-    return all;
-  }
-
-  std::vector<std::optional<Choice>> values_of(const Option& option, const Setting& setting,
-                                               const fs::path& map) const {
+  Axis axis_of(const Option& option, const Setting& setting, const fs::path& map) const {
     const bool takes_list = option.value == "LIST" || option.name == "only";
     if (setting.items().empty()) setting.fail(setting.key() + " is an empty list");
-    std::vector<std::optional<Choice>> values;
+    Axis values;
     std::set<std::string> seen;
     std::string list;
     for (const Setting* item : setting.items()) {
@@ -186,8 +274,8 @@ class SuiteReader {
     return choice;
   }
 
-  void add_race(const Setting& entry, const std::string& name, const fs::path& path,
-                const Choices& choices, std::size_t first_venue) {
+  void add_race(const MapEntry& map, const Choices& choices, std::size_t first_venue) {
+    const auto& [entry, name, path, axes] = map;
     std::vector<std::string> words;
     std::string settings = path;
     for (const auto& [setting, option, value] : choices) {
@@ -198,7 +286,7 @@ class SuiteReader {
     const CommandLine line = CommandLine::parse(syntax_, words).value();
 
     sweep::Venue& venue =
-        venue_for({&entry, name, load_map(line, path), moves_argument(line)}, first_venue);
+        venue_for({entry, name, load_map(line, path), moves_argument(line)}, first_venue);
     sweep::Venue::Meeting meeting{
         race_source(line, venue.moves), read_race(line, venue.map), settings, {path}};
     for (const char* option : {"scen", "events"}) {
@@ -208,25 +296,25 @@ class SuiteReader {
     for (const auto& hunter : meeting.race.hunters) {
       add_parameter_files(hunter.name, meeting.input_files);
     }
-    refuse_repeats(entry, meeting);
+    refuse_repeats(*entry, meeting);
     venue.meetings.push_back(std::move(meeting));
   }
 
   // The report refuses a chase that is there twice, and would do so only after the sweep.
   void refuse_repeats(const Setting& entry, const sweep::Venue::Meeting& meeting) {
     const experiments::Race& race = meeting.race;
+    const auto instances = std::make_shared<const std::vector<Instance>>(race.instances);
     experiments::Heat heat{};
     heat.max_rounds = race.max_rounds.value_or(0);
     heat.results.resize(race.hunters.size());
     for (; heat.limit < race.limits.size(); ++heat.limit) {
       for (std::size_t hunter = 0; hunter < race.hunters.size(); ++hunter) {
-        auto& instances = instances_[csv_line(chase_row(meeting.source, race, heat, hunter))];
-        if (const Instance* const twice = first_in_both(race.instances, instances)) {
+        InstancesRun& run = instances_[csv_line(chase_row(meeting.source, race, heat, hunter))];
+        if (const Instance* const twice = run.add(instances)) {
           entry.fail(concat("the suite has these chases already, such as instance ", twice->index,
                             " of ", race.hunters[hunter].name, " under the limit ",
                             race.limits[heat.limit].name));
         }
-        instances.insert(instances.end(), race.instances.begin(), race.instances.end());
       }
     }
   }
@@ -242,7 +330,10 @@ class SuiteReader {
   const std::vector<fs::path>& map_folders_;
   Syntax syntax_{"run", {"MAP"}, "", "", with_race_options({})};
   std::vector<std::string> keys_;
-  std::map<std::string, std::vector<Instance>> instances_;  // by the rest of their rows' settings
+  std::vector<MapEntry> entries_;
+  std::size_t race_count_ = 0;
+  std::map<std::string, std::size_t> scenario_rows_;
+  std::map<std::string, InstancesRun> instances_;  // by the rest of their rows' settings
   SuiteRaces races_;
 };
 

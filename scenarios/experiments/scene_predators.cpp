@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "cpd/grid/map_file.h"
+#include "cpd/harness/limit_setting.h"
 #include "cpd/support/atomic_file.h"
 #include "mts/predators/game.h"
 #include "mts/predators/table_file.h"
@@ -22,15 +23,6 @@ constexpr QuadrantPayoffs kDefaultPayoffs{200, 400, 800, 1600};
 
 // Leaves time for the node that is started last.
 constexpr std::uint64_t kTimeStopPercent = 80;
-
-Limit read_limit(const Setting& setting) {
-  const std::string& text = setting.text();
-  try {
-    return parse_limit(text);
-  } catch (const std::invalid_argument& error) {
-    setting.fail(error.what());
-  }
-}
 
 Cell read_size(const Setting& setting) {
   const auto sides = setting.items();
@@ -93,10 +85,8 @@ const std::vector<Parameter>& parameters() {
       {"learn_seed", "fixes them; no game shares it", Lessons{}.seed, 0, 1e9},
       file_parameter("table", "load what lr-rmm has learned, instead of learning"),
       file_parameter("save_table", "save it"),
-      Parameter::value("limit", R"(on each decision: "none", "30us" or "13exp")", "LIMIT",
-                       read_limit, false),
-      Parameter::choice("overrun", "what becomes of a decision past its limit",
-                        {"count", "forfeit"}),
+      limit_parameter(),
+      overrun_parameter(),
       Parameter::flag("timed", "time every decision", false)};
   return all;
 }
@@ -146,10 +136,9 @@ const std::vector<Measure>& measures() {
 }
 
 GameRules rules_from(const Arguments& arguments) {
-  const Setting* limit = arguments.given("limit");
   return {.max_turns = arguments.whole("max_turns"),
-          .limit = limit != nullptr ? read_limit(*limit) : Limit{},
-          .overrun = arguments.choice("overrun") == "forfeit" ? Overrun::forfeit : Overrun::count,
+          .limit = limit_from(arguments),
+          .overrun = overrun_from(arguments),
           .timed = arguments.flag("timed")};
 }
 

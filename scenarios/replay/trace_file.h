@@ -16,6 +16,10 @@ inline constexpr std::uint32_t kTraceVersion = 1;
 inline constexpr std::uint64_t kMostAgents = 1'000'000;
 inline constexpr std::uint64_t kMostPoses = 50'000'000;
 
+/// The most frames in all takes together, and the most bytes in the line of the head or of a frame.
+inline constexpr std::uint64_t kMostFrames = 5'000'000;
+inline constexpr std::uint64_t kLongestLine = 64 << 20;
+
 /// Both throw std::invalid_argument for a trace that check_trace() refuses, or that is too large.
 std::string trace_bytes(const Trace& trace);
 void write_trace(const std::filesystem::path& path, const Trace& trace);
@@ -23,5 +27,8 @@ void write_trace(const std::filesystem::path& path, const Trace& trace);
 /// Takes the file with or without gzip. Throws InputError if it is damaged, of a newer version or
 /// too large.
 Trace read_trace(const std::filesystem::path& path);
+
+/// The same for a file's bytes; `name` stands in the errors.
+Trace parse_trace(std::string name, std::string bytes);
 
 }  // namespace chase::replay

@@ -1,19 +1,25 @@
 #include <algorithm>
+#include <deque>
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
+#include <utility>
 
+#include "cpd/harness/nesting.h"
+#include "cpd/support/format_version.h"
 #include "cpd/support/gzip.h"
-#include "cpd/support/input_file.h"
 #include "cpd/support/line_reader.h"
 #include "scenarios/replay/trace_fields.h"
 #include "scenarios/replay/trace_file.h"
 
-// Faults are thrown as std::invalid_argument, to which read_trace() adds the file and the line.
+// Faults are thrown as std::invalid_argument, to which TraceReader adds the file and the line.
 namespace chase::replay {
 namespace {
 
 using Json = nlohmann::json;
+
+// An open map, which is one line, packs as well as a bomb does.
+constexpr std::uint64_t kGzipAllowance = 80 * kMiB;
 
 [[noreturn]] void refuse(std::string_view key, std::string_view cause) {
   throw std::invalid_argument(concat(quote(key), ' ', cause));
@@ -120,27 +126,51 @@ Trace::Agent agent_of(const AgentRow& row, double scale) {
           static_cast<Trace::Presence>(presence)};
 }
 
-void add_changes(Object& line, std::size_t column, std::vector<AgentRow>& rows) {
-  const std::string_view key = kAgentColumns[column];
-  const auto changes = line.take<std::vector<std::int32_t>>(key);
-  if (!changes.empty() && changes.size() != rows.size()) {
-    refuse(key, concat("has ", counted(changes.size(), "number"), " for ",
-                       counted(rows.size(), "agent")));
+// A frame's agents as its line has them. A line of two bytes may stand for a million agents, so
+// none is made until the whole file has been found within the limits.
+struct AgentChanges {
+  std::size_t line;
+  std::uint32_t count;
+  std::vector<std::pair<std::size_t, std::vector<std::int32_t>>> columns{};
+};
+
+void read_columns(Object& line, AgentChanges& agents) {
+  for (std::size_t column = 0; column < kAgentColumns.size(); ++column) {
+    auto changes = line.take<std::vector<std::int32_t>>(kAgentColumns[column]);
+    if (changes.empty()) continue;
+    if (changes.size() != agents.count) {
+      refuse(kAgentColumns[column], concat("has ", counted(changes.size(), "number"), " for ",
+                                           counted(agents.count, "agent")));
+    }
+    agents.columns.emplace_back(column, std::move(changes));
   }
-  for (std::size_t i = 0; i < changes.size(); ++i) {
-    const std::int64_t sum = std::int64_t{rows[i][column]} + changes[i];
-    if (std::abs(sum) > kMostTicks) refuse(key, "is out of range");
-    rows[i][column] = static_cast<std::int32_t>(sum);
+}
+
+// `rows` are the last frame's, and become this one's.
+void add_changes(const AgentChanges& agents, std::vector<AgentRow>& rows) {
+  rows.resize(agents.count);
+  for (const auto& [column, changes] : agents.columns) {
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+      const std::int64_t sum = std::int64_t{rows[i][column]} + changes[i];
+      if (std::abs(sum) > kMostTicks) refuse(kAgentColumns[column], "is out of range");
+      rows[i][column] = static_cast<std::int32_t>(sum);
+    }
   }
 }
 
 class TraceReader {
  public:
-  explicit TraceReader(LineReader& lines) : lines_(lines) {}
+  explicit TraceReader(Input input)
+      : lines_(gunzip(std::move(input), kGzipAllowance), {"a trace", 4 * kGiB, kLongestLine}) {}
 
   Trace read() && {
-    for (std::uint32_t takes = read_stage(); takes > 0; --takes) read_take();
-    if (lines_.next()) lines_.fail("this line follows the last frame of the last take");
+    try {
+      for (std::uint32_t takes = read_stage(); takes > 0; --takes) read_take();
+      if (lines_.next()) lines_.fail("this line follows the last frame of the last take");
+      for (Trace::Take& take : trace_.takes) make_agents(take);
+    } catch (const std::invalid_argument& fault) {
+      throw InputError({lines_.location().file, line_}, fault.what());
+    }
     return std::move(trace_);
   }
 
@@ -148,6 +178,8 @@ class TraceReader {
   Json next_object(std::string_view expected) {
     const auto text = lines_.next();
     if (!text) lines_.fail(concat("the file ends where ", expected, " should follow"));
+    line_ = lines_.line();
+    check_nesting(lines_.location(), *text);
     const auto fault = [&](std::string_view where) {
       return std::invalid_argument(
           concat("expected ", expected, " as one line of JSON, but found ", quote(*text), where));
@@ -172,10 +204,7 @@ class TraceReader {
     }
     const auto version = line.take<std::uint32_t>("version");
     if (version == 0) refuse("version", "is missing");
-    if (version > kTraceVersion) {
-      lines_.fail(concat("this trace has format version ", version, ", which is newer than the ",
-                         kTraceVersion, " that this Chase reads; upgrade Chase"));
-    }
+    if (version > kTraceVersion) lines_.fail(newer_version(version, kTraceVersion));
     scale_ = line.take("scale", 1.0);
     if (scale_ <= 0) refuse("scale", "must be positive");
     const auto takes = line.take<std::uint32_t>("takes", 1);
@@ -194,9 +223,11 @@ class TraceReader {
     const auto frames = line.take<std::uint32_t>("frames");
     line.refuse_other_keys();
     if (frames == 0) refuse("frames", "must be 1 or more");
-    std::vector<AgentRow> rows;
+    if (changes_.size() + frames > kMostFrames) {
+      lines_.fail(concat("a trace may have at most ", kMostFrames, " frames"));
+    }
     while (take.frames.size() < frames) {
-      Trace::Frame frame = read_frame(rows);
+      Trace::Frame frame = read_frame(take.frames.empty() ? 0 : changes_.back().count);
       if (!take.frames.empty() && frame.time < take.frames.back().time) {
         refuse("time", "is before the last frame's");
       }
@@ -204,27 +235,34 @@ class TraceReader {
     }
   }
 
-  // `rows` are the last frame's, and become this one's.
-  Trace::Frame read_frame(std::vector<AgentRow>& rows) {
+  Trace::Frame read_frame(std::uint32_t agents_before) {
     const Json json = next_object("a frame");
     Object line("", json);
     Trace::Frame frame;
     fields(frame, line);
-    const auto count = line.take("agents", static_cast<std::uint32_t>(rows.size()));
-    count_poses(count, poses_);
-    rows.resize(count);
-    for (std::size_t column = 0; column < kAgentColumns.size(); ++column) {
-      add_changes(line, column, rows);
-    }
+    changes_.push_back({line_, line.take("agents", agents_before)});
+    count_poses(changes_.back().count, poses_);
+    read_columns(line, changes_.back());
     line.refuse_other_keys();
-    frame.agents.reserve(count);
-    for (const AgentRow& row : rows) frame.agents.push_back(agent_of(row, scale_));
-    check_frame(trace_, frame);
     return frame;
   }
 
-  LineReader& lines_;
+  void make_agents(Trace::Take& take) {
+    std::vector<AgentRow> rows;
+    for (Trace::Frame& frame : take.frames) {
+      line_ = changes_.front().line;
+      add_changes(changes_.front(), rows);
+      changes_.pop_front();
+      frame.agents.reserve(rows.size());
+      for (const AgentRow& row : rows) frame.agents.push_back(agent_of(row, scale_));
+      check_frame(trace_, frame);
+    }
+  }
+
+  LineReader lines_;
+  std::size_t line_ = 0;  // to blame for a fault
   Trace trace_;
+  std::deque<AgentChanges> changes_;  // of each frame that has no agents yet
   double scale_ = 1;
   std::uint64_t poses_ = 0;
 };
@@ -232,14 +270,11 @@ class TraceReader {
 }  // namespace
 
 Trace read_trace(const std::filesystem::path& path) {
-  constexpr std::uint32_t kMostGibibytes = 1;
-  LineReader lines(path.string(), gunzip(path.string(), read_file(path), kMostGibibytes),
-                   "a trace");
-  try {
-    return TraceReader(lines).read();
-  } catch (const std::invalid_argument& fault) {
-    lines.fail(fault.what());
-  }
+  return TraceReader(Input::open(path)).read();
+}
+
+Trace parse_trace(std::string name, std::string bytes) {
+  return TraceReader({std::move(name), std::move(bytes)}).read();
 }
 
 }  // namespace chase::replay

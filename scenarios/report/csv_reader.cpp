@@ -4,21 +4,22 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
-#include <system_error>
+#include <utility>
 
 #include <fmt/core.h>
 
-#include "cpd/support/line_reader.h"
+#include "cpd/support/format_version.h"
 
 namespace chase::report {
 namespace {
 
-constexpr std::size_t kBlockBytes = std::size_t{1} << 18;
-constexpr std::size_t kHeadBytes = 4;
+constexpr FileFormat kCsvFormat{"a CSV file of runs"};
 constexpr std::size_t kMostTitleLines = 50;
-constexpr std::string_view kExpected = "a CSV file of runs";
+constexpr std::size_t kMostColumns = 100'000;
+
+// Version 1 goes without saying. A release that changes what a column means adds this one.
+constexpr std::string_view kVersionColumn = "format_version";
+constexpr int kCsvVersion = 1;
 
 char separator_of(std::string_view header) {
   return std::ranges::max({',', ';', '\t', '|'}, {},
@@ -38,73 +39,56 @@ void CsvReader::FreeParser::operator()(csv_parser* parser) const {
   delete parser;
 }
 
-CsvReader::CsvReader(const std::filesystem::path& path)
-    : name_(path.string()), file_(path, std::ios::binary), parser_(new csv_parser{}) {
-  if (!file_) fail("cannot open the file: " + std::generic_category().message(errno));
+CsvReader::CsvReader(Input input)
+    : lines_(std::move(input), kCsvFormat), parser_(new csv_parser{}) {
   csv_init(parser_.get(), 0);
+  csv_set_blk_size(parser_.get(), Input::kBlockBytes);
   read_header();
+  version_ = find(kVersionColumn);
 }
 
 // Both kinds of results have an outcome, which tells their header from any title above it.
 void CsvReader::read_header() {
-  for (auto line = next_line(); line && line_ <= kMostTitleLines; line = next_line()) {
+  for (auto line = lines_.next_verbatim(); line && lines_.line() <= kMostTitleLines;
+       line = lines_.next_verbatim()) {
     if (lower_case(*line).find("outcome") == std::string::npos) continue;
     header_line_ = *line;
-    header_number_ = line_;
+    header_location_ = lines_.location();
     const char separator = separator_of(*line);
     decimal_comma_ = separator == ';';
     csv_set_delim(parser_.get(), separator);
     parse_row(*line);
+    if (ends_.size() > kMostColumns) fail(concat("the header has over ", kMostColumns, " columns"));
     header_.clear();
-    for (std::size_t i = 0; i < ends_.size(); ++i) header_.emplace_back(trim(text(i)));
+    columns_.clear();
+    for (std::size_t i = 0; i < ends_.size(); ++i) {
+      columns_.emplace(column_key(header_.emplace_back(trim(text(i)))), i);
+    }
     if (find("outcome")) return;
   }
-  throw InputError({name_},
-                   concat("expected ", kExpected, ", but no line names an 'outcome' ",
+  throw InputError({lines_.location().file},
+                   concat("expected ", kCsvFormat.name, ", but no line names an 'outcome' ",
                           "column; 'chase sweep', 'run --csv' and 'simulate --csv' write one"));
 }
 
 CsvReader::Column CsvReader::find(std::string_view name) const {
-  Column found;
-  const std::string key = column_key(name);
-  for (std::size_t i = 0; i < header_.size(); ++i) {
-    if (column_key(header_[i]) != key) continue;
-    if (found) throw InputError({name_, header_number_}, "two columns are named " + quote(name));
-    found = i;
+  const auto [first, end] = columns_.equal_range(column_key(name));
+  if (first == end) return std::nullopt;
+  if (std::next(first) != end) {
+    throw InputError(header_location_, "two columns are named " + quote(name));
   }
-  return found;
+  return first->second;
 }
 
 std::size_t CsvReader::need(std::string_view name) const {
   if (const Column found = find(name)) return *found;
-  throw InputError({name_, header_number_}, "the header has no column " + quote(name));
+  throw InputError(header_location_, "the header has no column " + quote(name));
 }
 
-// Each block is decoded behind the file's first bytes, since those tell the encoding.
-bool CsvReader::read_block() {
-  std::string bytes = head_;
-  bytes.resize(head_.size() + kBlockBytes);
-  file_.read(bytes.data() + head_.size(), kBlockBytes);
-  if (file_.bad()) fail("cannot read the file: " + std::generic_category().message(errno));
-  if (file_.gcount() == 0) return false;
-  bytes.resize(head_.size() + static_cast<std::size_t>(file_.gcount()));
-  const std::size_t repeated = LineReader(name_, head_, kExpected).text().size();
-  head_ = bytes.substr(0, kHeadBytes);
-  buffer_.erase(0, offset_);
-  offset_ = 0;
-  buffer_ += LineReader(name_, std::move(bytes), kExpected).text().substr(repeated);
-  return true;
-}
-
-std::optional<std::string_view> CsvReader::next_line() {
-  const auto line_size = [&] { return std::strcspn(buffer_.c_str() + offset_, "\r\n"); };
-  std::size_t size = line_size();
-  while (offset_ + size + 2 > buffer_.size() && read_block()) size = line_size();
-  if (offset_ == buffer_.size()) return std::nullopt;
-  const std::string_view rest = std::string_view(buffer_).substr(offset_);
-  offset_ += std::min(size + (rest.substr(size).starts_with("\r\n") ? 2 : 1), rest.size());
-  ++line_;
-  return rest.substr(0, size);
+void CsvReader::check_version() const {
+  if (!version_) return;
+  const double version = count(version_);
+  if (version > kCsvVersion) fail(newer_version(version, kCsvVersion));
 }
 
 void CsvReader::parse(std::string_view text) {
@@ -120,22 +104,22 @@ void CsvReader::parse(std::string_view text) {
 }
 
 void CsvReader::parse_row(std::string_view line) {
-  row_line_ = line_;
+  row_line_ = lines_.line();
   row_ended_ = false;
   fields_.clear();
   ends_.clear();
-  for (;;) {
+  for (std::size_t size = 0;; size += line.size() + 1) {
     parse(line);
     parse("\n");
     if (row_ended_) return;
-    const auto more = next_line();
-    if (!more) fail("a quote in this row is never closed");
+    const auto more = lines_.next_verbatim();
+    if (!more || size > kCsvFormat.longest_line) fail("a quote in this row is never closed");
     line = *more;
   }
 }
 
 bool CsvReader::next() {
-  while (const auto line = next_line()) {
+  while (const auto line = lines_.next_verbatim()) {
     // Files that were joined with cat repeat their header.
     if (trim(*line).empty() || *line == header_line_) continue;
     parse_row(*line);
@@ -144,6 +128,7 @@ bool CsvReader::next() {
       fail(concat("this row has ", counted(ends_.size(), "field"), ", but the header has ",
                   header_.size()));
     }
+    check_version();
     return true;
   }
   return false;

@@ -2,14 +2,14 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <fstream>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "cpd/support/error.h"
+#include "cpd/support/line_reader.h"
 
 struct csv_parser;  // NOLINT(readability-identifier-naming): libcsv's
 
@@ -22,7 +22,8 @@ class CsvReader {
   /// A column that the file may lack. Its fields are then blank.
   using Column = std::optional<std::size_t>;
 
-  explicit CsvReader(const std::filesystem::path& path);
+  explicit CsvReader(Input input);
+  explicit CsvReader(const std::filesystem::path& path) : CsvReader(Input::open(path)) {}
 
   const std::vector<std::string>& header() const { return header_; }
   Column find(std::string_view name) const;
@@ -48,7 +49,7 @@ class CsvReader {
 
   /// Where the current row starts.
   std::size_t line() const { return row_line_; }
-  Location location() const { return {name_, row_line_}; }
+  Location location() const { return {lines_.location().file, row_line_}; }
 
   [[noreturn]] void fail(const std::string& cause) const { throw InputError(location(), cause); }
 
@@ -58,18 +59,12 @@ class CsvReader {
   };
 
   void read_header();
-  bool read_block();
-  std::optional<std::string_view> next_line();
+  void check_version() const;
   void parse_row(std::string_view line);
   void parse(std::string_view text);
   std::string_view field(std::size_t index) const;
 
-  std::string name_;
-  std::ifstream file_;
-  std::string head_;    // the file's first bytes
-  std::string buffer_;  // UTF-8
-  std::size_t offset_ = 0;
-  std::size_t line_ = 0;
+  LineReader lines_;
   std::size_t row_line_ = 0;
   std::unique_ptr<csv_parser, FreeParser> parser_;
   bool decimal_comma_ = false;
@@ -77,8 +72,10 @@ class CsvReader {
   std::string fields_;  // end to end
   std::vector<std::size_t> ends_;
   std::vector<std::string> header_;
+  std::multimap<std::string, std::size_t> columns_;  // by their names in one spelling
   std::string header_line_;
-  std::size_t header_number_ = 0;
+  Location header_location_;
+  Column version_;
 };
 
 }  // namespace chase::report

@@ -8,7 +8,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "cpd/support/input_file.h"
+#include "cpd/harness/nesting.h"
+#include "cpd/support/format_version.h"
 #include "cpd/support/line_reader.h"
 
 namespace chase::report {
@@ -25,6 +26,8 @@ class Node {
   Node(const Json& value, const std::string& file, std::string place = "",
        const Setting* source = nullptr)
       : value_(value), file_(file), place_(std::move(place)), source_(source) {}
+
+  const std::string& file() const { return file_; }
 
   [[noreturn]] void fail(std::string_view cause) const {
     const std::string message = concat(place_.empty() ? "the manifest" : place_, ' ', cause);
@@ -64,7 +67,10 @@ class Node {
   }
 
   /// Text, or a number as it is written.
-  std::string spelt() const { return value_.is_number() ? value_.dump() : text(); }
+  std::string spelt() const {
+    if (value_.is_number_float()) return fmt::format("{}", number());
+    return value_.is_number() ? value_.dump() : text();
+  }
 
   std::vector<std::string> keys() const {
     std::vector<std::string> keys;
@@ -101,16 +107,22 @@ class Node {
   const Setting* source_;
 };
 
-Json parse(const std::string& file) {
-  const LineReader reader(file, read_file(file), "a manifest");
-  const std::string_view text = reader.text();
+Json parse_json(Input input) {
+  constexpr std::size_t kMostValues = 4'000'000;
+  const std::string file = input.name();
+  const std::string text =
+      LineReader(std::move(input), {"a manifest", 64 * kMiB, 64 * kMiB}).rest();
+  if (check_nesting({file, 1}, text).values > kMostValues) {
+    throw InputError({file}, concat("a manifest may have at most ", kMostValues, " values"));
+  }
   const auto cause = [](std::string_view what, std::string_view after) {
     return concat("this is not JSON: ", what.substr(what.find(after) + after.size()));
   };
   try {
     return Json::parse(text);
   } catch (const Json::parse_error& error) {
-    const std::size_t line = 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n');
+    const std::size_t line =
+        1 + std::ranges::count(std::string_view(text).substr(0, error.byte - 1), '\n');
     throw InputError({file, line}, cause(error.what(), ": "));
   } catch (const Json::out_of_range& error) {
     throw InputError({file}, cause(error.what(), "] "));
@@ -120,10 +132,7 @@ Json parse(const std::string& file) {
 void check_version(const Node& root) {
   if (root["format"].text() != "chase-manifest") root["format"].fail("must be 'chase-manifest'");
   const double version = root["version"].required().number();
-  if (version > kVersion) {
-    root["version"].fail(
-        concat(version, " is from a newer Chase; this one reads up to ", kVersion));
-  }
+  if (version > kVersion) throw InputError({root.file()}, newer_version(version, kVersion));
 }
 
 MapRecord read_map(const Node& map) {
@@ -255,15 +264,9 @@ NamedTexts read_pairs(const Node& list, const std::string& first, const std::str
       [&](const Node& item) { return std::pair(item[first].text(), item[second].text()); });
 }
 
-}  // namespace
-
-void check_figure(const Setting& table, const std::string& json) {
-  read_figure(Node(Json::parse(json), table.location().file, "figure", &table));
-}
-
-Manifest read_manifest(const std::filesystem::path& path) {
-  const std::string file = path.string();
-  const Json json = parse(file);
+Manifest manifest_in(Input input) {
+  const std::string file = input.name();
+  const Json json = parse_json(std::move(input));
   const Node root(json, file);
   check_version(root);
   return {.title = root["title"].text(),
@@ -279,6 +282,18 @@ Manifest read_manifest(const std::filesystem::path& path) {
           .published = root["published"].list(read_overrun),
           .scenes = root["scenes"].list(read_scene),
           .figures = root["figures"].list(read_figure)};
+}
+
+}  // namespace
+
+void check_figure(const Setting& table, const std::string& json) {
+  read_figure(Node(Json::parse(json), table.location().file, "figure", &table));
+}
+
+Manifest read_manifest(const std::filesystem::path& path) { return manifest_in(Input::open(path)); }
+
+Manifest parse_manifest(std::string name, std::string bytes) {
+  return manifest_in({std::move(name), std::move(bytes)});
 }
 
 }  // namespace chase::report

@@ -3,15 +3,17 @@
 #include <array>
 #include <exception>
 #include <memory>
+#include <utility>
 
 #include <curl/curl.h>
 
 #include "cpd/support/error.h"
+#include "cpd/support/input_file.h"
 
 namespace chase::sources {
 namespace {
 
-constexpr std::size_t kMostBytes = std::size_t{1} << 30;
+constexpr std::size_t kMostBytes = 128 * kMiB;
 constexpr long kPatienceSeconds = 30;
 
 struct Transfer {
@@ -22,10 +24,13 @@ struct Transfer {
   std::exception_ptr error{};  // which must not pass through libcurl
 
   void take(std::string_view more) {
-    if (bytes.size() + more.size() > kMostBytes) throw IoError(at({url}, "it is over 1 GiB"));
-    bytes += more;
     curl_off_t total = 0;
     curl_easy_getinfo(handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &total);
+    if (std::cmp_greater(total, kMostBytes) || bytes.size() + more.size() > kMostBytes) {
+      throw IoError(at({url}, "it is over " + size_text(kMostBytes)));
+    }
+    bytes.reserve(total > 0 ? total : kMostBytes);  // doubling would hold it twice
+    bytes += more;
     if (progress && total >= static_cast<curl_off_t>(bytes.size())) progress(bytes.size(), total);
   }
 };

@@ -1,6 +1,7 @@
 #include "scenarios/sources/map_archive.h"
 
 #include <algorithm>
+#include <clocale>
 #include <memory>
 #include <vector>
 
@@ -9,6 +10,7 @@
 
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/error.h"
+#include "cpd/support/input_file.h"
 #include "cpd/support/text.h"
 
 namespace chase::sources {
@@ -16,7 +18,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostUnpackedBytes = std::size_t{2} << 30;
+constexpr std::uint64_t kMostUnpackedBytes = 2 * kGiB;
+constexpr std::size_t kMostEntries = 10'000;
+
+// libarchive gives names in the thread's locale, and none that the locale cannot spell.
+class Utf8Names {
+ public:
+  Utf8Names() = default;
+  ~Utf8Names() {
+    ::uselocale(before_);
+    if (utf8_ != nullptr) ::freelocale(utf8_);
+  }
+  Utf8Names(const Utf8Names&) = delete;
+  Utf8Names& operator=(const Utf8Names&) = delete;
+
+ private:
+  locale_t utf8_ = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  locale_t before_ = ::uselocale(utf8_);
+};
 
 class Unpacker {
  public:
@@ -26,15 +45,26 @@ class Unpacker {
       damaged();
   }
 
+  /// By the index alone.
+  void check_size() {
+    std::uint64_t bytes = 0;
+    for (std::size_t count = 1; archive_entry* const entry = next_entry(); ++count) {
+      bytes += std::min<std::uint64_t>(archive_entry_size(entry), kMostUnpackedBytes + 1);
+      if (bytes > kMostUnpackedBytes) fail("it unpacks to over " + size_text(kMostUnpackedBytes));
+      if (count > kMostEntries) fail(concat("it holds over ", kMostEntries, " files"));
+    }
+  }
+
   void unpack_into(const fs::path& folder) {
     bool any = false;
     while (archive_entry* const entry = next_entry()) {
       const fs::path file = checked_path(entry).filename();
-      const bool wanted = file.extension() == ".map" || file.extension() == ".scen";
+      const std::string extension = lower_case(file.extension().string());
+      const bool wanted = extension == ".map" || extension == ".scen";
       if (!wanted || file.string().starts_with('.')) continue;
       if (archive_entry_filetype(entry) != AE_IFREG) continue;
       if (fs::exists(folder / file)) fail(concat("it has two files named ", quote(file.string())));
-      write_entry(folder / file);
+      write_entry(folder / file, archive_entry_size(entry));
       any = true;
     }
     if (!any) fail("it holds no map and no scenario");
@@ -57,7 +87,8 @@ class Unpacker {
 
   fs::path checked_path(archive_entry* entry) const {
     const char* const stored = archive_entry_pathname(entry);
-    std::string name = stored != nullptr ? stored : "";
+    if (stored == nullptr) fail("it holds a file whose name cannot be read");
+    std::string name = stored;
     std::ranges::replace(name, '\\', '/');
     fs::path path = name;
     if (path.is_absolute() || std::ranges::count(path, fs::path("..")) > 0) {
@@ -67,13 +98,13 @@ class Unpacker {
     return path;
   }
 
-  void write_entry(const fs::path& path) {
+  void write_entry(const fs::path& path, std::int64_t bytes_left) {
     AtomicFile file(path);
     std::vector<char> buffer(1 << 16);
     while (const auto count = archive_read_data(reader_.get(), buffer.data(), buffer.size())) {
       if (count < 0) damaged();
-      unpacked_ += count;
-      if (unpacked_ > kMostUnpackedBytes) fail("it unpacks to over 2 GiB");
+      bytes_left -= count;
+      if (bytes_left < 0) fail(quote(path.filename().string()) + " is larger than the index says");
       file.write({buffer.data(), static_cast<std::size_t>(count)});
     }
     file.commit();
@@ -81,12 +112,13 @@ class Unpacker {
 
   std::string name_;
   std::unique_ptr<archive, int (*)(archive*)> reader_{archive_read_new(), archive_read_free};
-  std::size_t unpacked_ = 0;
 };
 
 }  // namespace
 
 void unpack_maps(const std::string& name, std::string_view bytes, const fs::path& folder) {
+  const Utf8Names names;
+  Unpacker(name, bytes).check_size();
   Unpacker(name, bytes).unpack_into(folder);
 }
 

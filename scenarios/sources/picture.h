@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cpd/support/input_file.h"
+
 namespace chase::sources {
 
 struct Picture {
@@ -20,7 +22,8 @@ struct Picture {
 
 bool is_picture(std::string_view bytes);
 
-/// Reads a PNG or a PGM. Throws InputError, with `name`.
+/// Reads a PNG or a PGM. Both throw InputError.
+Picture read_picture(Input input);
 Picture parse_picture(const std::string& name, std::string_view bytes);
 
 }  // namespace chase::sources

@@ -1,29 +1,32 @@
 #include "scenarios/sources/ros_grid.h"
 
 #include <filesystem>
+#include <utility>
 
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
-#include "cpd/support/input_file.h"
 #include "cpd/support/line_reader.h"
 #include "scenarios/sources/picture.h"
 
 namespace chase::sources {
 namespace {
 
-constexpr std::string_view kExpected = "a PNG, a PGM or a ROS map's YAML";
+constexpr FileFormat kRosFormat{"a ROS map's YAML (this is no PNG or PGM)", 64 * kKiB};
 constexpr std::uint8_t kSavedUnknown = 205;  // the grey that ROS's savers give unexplored space
 
 class Description {
  public:
-  Description(const std::string& path, std::string bytes) : path_(path) {
-    const LineReader reader(path, std::move(bytes), kExpected);
+  // The library shares what an alias names, and only single values are taken, so none can swell.
+  explicit Description(Input input) : path_(input.name()) {
     try {
-      root_ = YAML::Load(std::string(reader.text()));
+      root_ = YAML::Load(LineReader(std::move(input), kRosFormat).rest() + '\n');
+    } catch (const YAML::DeepRecursion& error) {
+      throw InputError(at_mark(error.mark), "this is nested too deep for a ROS map");
     } catch (const YAML::Exception& error) {
       throw InputError(at_mark(error.mark), error.msg);
     }
-    if (!root_.IsMap()) throw InputError({path}, concat("expected ", kExpected));
+    if (!root_.IsMap()) throw InputError({path_}, concat("expected ", kRosFormat.name));
   }
 
   YAML::Node at(const char* key) const {
@@ -57,7 +60,7 @@ class Description {
     return {path_, static_cast<std::size_t>(mark.line + 1L)};
   }
 
-  const std::string& path_;
+  std::string path_;
   YAML::Node root_;
 };
 
@@ -106,10 +109,15 @@ std::array<double, 3> read_origin(const Description& file) {
 }  // namespace
 
 RosGrid parse_ros_grid(const std::string& path, std::string bytes, bool unknown_is_passable) {
-  const Description file(path, std::move(bytes));
+  return read_ros_grid({path, std::move(bytes)}, unknown_is_passable);
+}
+
+RosGrid read_ros_grid(Input input, bool unknown_is_passable) {
+  const std::string path = input.name();
+  const Description file(std::move(input));
   const std::string image = std::filesystem::path(path).parent_path() / file.text("image");
   const Reading reading = read_reading(file);
-  const Picture picture = parse_picture(image, read_file(image));
+  const Picture picture = read_picture(Input::open(image));
   RosGrid grid{Map(picture.width, picture.height), image, file.number("resolution", 1e-6, 1e6),
                read_origin(file)};
   bool opens_unexplored = false;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cpd/grid/map.h"
+#include "cpd/support/input_file.h"
 
 namespace chase::sources {
 
@@ -17,7 +18,8 @@ struct RosGrid {
   std::vector<std::string> warnings{};
 };
 
-/// From the bytes of the YAML file at `path`. Throws InputError.
+/// From a YAML file, beside which its picture is sought. Both throw InputError.
+RosGrid read_ros_grid(Input input, bool unknown_is_passable);
 RosGrid parse_ros_grid(const std::string& path, std::string bytes, bool unknown_is_passable);
 
 }  // namespace chase::sources

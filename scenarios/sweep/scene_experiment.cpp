@@ -7,6 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cpd/harness/limit_setting.h"
 #include "scenarios/experiments/scene_row.h"
 #include "scenarios/experiments/scene_runner.h"
 
@@ -17,7 +18,8 @@ using experiments::Row;
 using experiments::SceneRunner;
 
 constexpr std::int64_t kDefaultRuns = 10;
-constexpr std::int64_t kMostRuns = 10'000'000;
+constexpr std::int64_t kMostRuns = 2'000'000;  // the manifest lists every seed
+constexpr std::size_t kMostVariants = 10'000;
 
 struct Variant {
   experiments::SceneRun label;  // with the first seed
@@ -50,9 +52,23 @@ void add_files(const Setting& setting, std::vector<std::string>& files) {
 
 using Names = std::vector<std::string>;
 
-void add_once(Names& names, const std::string& name) {
-  if (std::ranges::count(names, name) == 0) names.push_back(name);
-}
+// Names in the order in which they first came.
+class Roster {
+ public:
+  /// Whether the name is new.
+  bool add(const std::string& name) {
+    const bool fresh = places_.try_emplace(name, names_.size()).second;
+    if (fresh) names_.push_back(name);
+    return fresh;
+  }
+
+  const Names& names() const { return names_; }
+  std::size_t place(const std::string& name) const { return places_.at(name); }
+
+ private:
+  Names names_;
+  std::map<std::string, std::size_t> places_;
+};
 
 void check_name(const Setting& name, std::string_view kind, const Names& known) {
   if (std::ranges::count(known, name.spelling()) > 0) return;
@@ -62,25 +78,25 @@ void check_name(const Setting& name, std::string_view kind, const Names& known) 
 
 // Each PREFIX of the metrics that are named PREFIX_NUMBER.
 Names series_among(const Names& metrics) {
-  Names prefixes;
+  Roster prefixes;
   for (const std::string& metric : metrics) {
     const std::size_t end = metric.rfind('_');
     if (end == std::string::npos || !parse_number<double>(metric.substr(end + 1))) continue;
-    add_once(prefixes, metric.substr(0, end));
+    prefixes.add(metric.substr(0, end));
   }
-  return prefixes;
+  return prefixes.names();
 }
 
 bool has_time_limit(const Setting& setting) {
   if (setting.key() == "limit" && setting.type() == Setting::Type::text) {
-    return setting.text() != "none" && !setting.text().ends_with("exp");
+    return read_limit(setting).unit == Limit::Unit::nanoseconds;
   }
   return std::ranges::any_of(setting.children(), has_time_limit);
 }
 
 class ScenePass final : public Pass {
  public:
-  ScenePass(const Variant& variant, const std::vector<std::string>& metrics)
+  ScenePass(const Variant& variant, const Roster& metrics)
       : variant_(variant), metrics_(metrics), runner_(variant.scene, 1) {}
 
   void set_up_worker() override {}
@@ -96,17 +112,17 @@ class ScenePass final : public Pass {
     } catch (const std::exception& error) {
       return failed(job, error.what());
     }
-    std::vector<double> values(metrics_.size(), NAN);
+    std::vector<double> values(metrics_.names().size(), NAN);
     for (std::size_t i = 0; i < own.size(); ++i) {
-      values[std::ranges::find(metrics_, runner_.metric_names()[i]) - metrics_.begin()] = own[i];
+      values[metrics_.place(runner_.metric_names()[i])] = own[i];
     }
-    return scene_row(label(job), metrics_, values);
+    return scene_row(label(job), metrics_.names(), values);
   }
 
   Row failed(std::size_t job, const std::string& cause) override {
     experiments::SceneRun run = label(job);
     run.failure = cause;
-    return scene_row(run, metrics_, {});
+    return scene_row(run, metrics_.names(), {});
   }
 
  private:
@@ -117,7 +133,7 @@ class ScenePass final : public Pass {
   }
 
   const Variant& variant_;
-  const std::vector<std::string>& metrics_;
+  const Roster& metrics_;
   SceneRunner runner_;
 };
 
@@ -125,6 +141,7 @@ class SceneExperiment final : public Experiment {
  public:
   explicit SceneExperiment(const Suite& suite) : suite_(suite) {
     suite.allow_only({"runs", "seed"}, {"scene", "figure"});
+    check_size();
     for (const Setting* entry : suite.root().at("scene").items()) read_scene(*entry);
     if (variants_.empty()) suite.root().at("scene").fail("the suite has no scene");
     if (const Setting* figures = suite.root().find("figure")) {
@@ -132,7 +149,7 @@ class SceneExperiment final : public Experiment {
     }
   }
 
-  Row columns() const override { return experiments::scene_row({}, metrics_, {}); }
+  Row columns() const override { return experiments::scene_row({}, metrics_.names(), {}); }
 
   std::vector<PassSize> passes() const override {
     std::vector<PassSize> sizes;
@@ -178,9 +195,29 @@ class SceneExperiment final : public Experiment {
 
  private:
   struct SceneNames {
-    Names variants;
-    Names metrics;
+    Roster variants;
+    Roster metrics;
   };
+
+  std::size_t runs_of(const Setting& entry) const {
+    const Setting* const runs = suite_.option(entry, "runs");
+    return runs != nullptr ? runs->whole(1, kMostRuns) : kDefaultRuns;
+  }
+
+  // Before any scene is read.
+  void check_size() const {
+    std::size_t variants = 0;
+    std::size_t runs = 0;
+    for (const Setting* entry : suite_.root().at("scene").items()) {
+      const Setting* const list = entry->find("variant");
+      const std::size_t own = list != nullptr ? list->items().size() : 1;
+      variants += own;
+      runs += own * runs_of(*entry);
+      if (variants <= kMostVariants && runs <= kMostRuns) continue;
+      entry->fail(concat("a suite may have at most ", kMostVariants, " variants of scenes, and ",
+                         kMostRuns, " runs in all"));
+    }
+  }
 
   void read_scene(const Setting& entry) {
     suite_.allow_only_in(entry, {"runs", "seed"},
@@ -188,13 +225,11 @@ class SceneExperiment final : public Experiment {
     const std::filesystem::path file = entry.at("file").path().lexically_normal();
     if (!exists(file)) entry.at("file").fail("there is no file " + quote(file.string()));
     const Setting* const name = entry.find("name");
-    const Setting* const runs = suite_.option(entry, "runs");
     const Setting* const seed = suite_.option(entry, "seed");
-    Variant base{
-        {.scene = name != nullptr ? name->text() : file.stem().string(),
-         .seed = static_cast<std::uint64_t>(seed != nullptr ? seed->whole() : 1)},
-        static_cast<std::size_t>(runs != nullptr ? runs->whole(1, kMostRuns) : kDefaultRuns),
-        Setting::read(file)};
+    Variant base{{.scene = name != nullptr ? name->text() : file.stem().string(),
+                  .seed = static_cast<std::uint64_t>(seed != nullptr ? seed->whole() : 1)},
+                 runs_of(entry),
+                 Setting::read(file)};
     if (const Setting* overrides = entry.find("set")) apply(*overrides, "", base);
 
     Json& described = described_.emplace_back(Json{{"name", base.label.scene}});
@@ -208,7 +243,7 @@ class SceneExperiment final : public Experiment {
     }
     if (const Setting* shown = entry.find("metrics")) {
       for (const Setting* metric : shown->items()) {
-        check_name(*metric, "metric", scenes_[base.label.scene].metrics);
+        check_name(*metric, "metric", scenes_[base.label.scene].metrics.names());
         described["metrics"].push_back(metric->text());
       }
     }
@@ -224,14 +259,13 @@ class SceneExperiment final : public Experiment {
   // Returns its entry in the manifest.
   Json add_variant(Variant variant, const Setting& table) {
     SceneNames& names = scenes_[variant.label.scene];
-    if (std::ranges::count(names.variants, variant.label.variant) > 0) {
+    if (!names.variants.add(variant.label.variant)) {
       table.fail("the suite has a scene and variant of this name already");
     }
-    names.variants.push_back(variant.label.variant);
     const SceneRunner runner(variant.scene, 1);
     for (const std::string& metric : runner.metric_names()) {
-      add_once(metrics_, metric);
-      add_once(names.metrics, metric);
+      metrics_.add(metric);
+      names.metrics.add(metric);
     }
     Json described{{"name", variant.label.variant}};
     if (const Setting* published = table.find("published")) {
@@ -250,19 +284,20 @@ class SceneExperiment final : public Experiment {
     check_name(figure.at("scene"), "scene", scenes);
     const auto& [variants, metrics] = scenes_.at(figure.at("scene").text());
     if (const Setting* chosen = figure.find("variants")) {
-      for (const Setting* variant : chosen->items()) check_name(*variant, "variant", variants);
+      for (const Setting* variant : chosen->items())
+        check_name(*variant, "variant", variants.names());
     }
     if (figure.at("kind").text() == "series") {
-      check_name(figure.at("y"), "series", series_among(metrics));
+      check_name(figure.at("y"), "series", series_among(metrics.names()));
     } else {
-      for (const char* axis : {"x", "y"}) check_name(figure.at(axis), "metric", metrics);
+      for (const char* axis : {"x", "y"}) check_name(figure.at(axis), "metric", metrics.names());
     }
   }
 
   const Suite& suite_;
   std::vector<Variant> variants_;
   std::map<std::string, SceneNames> scenes_;
-  std::vector<std::string> metrics_;  // of all the scenes, as they first appear
+  Roster metrics_;  // of all the scenes
   Json described_ = Json::array();
 };
 

@@ -101,7 +101,7 @@ TEST(DatabaseFile, EveryTruncationAndEveryAlteredByteIsRefused) {
 TEST(DatabaseFile, ANewerVersionIsNamed) {
   std::string bytes = file_bytes(small_map());
   bytes[8] = 9;
-  EXPECT_THAT(refusal(bytes), HasSubstr("format version 9"));
+  EXPECT_THAT(refusal(bytes), HasSubstr("version 9 is newer"));
 }
 
 // The damage is done before the checksums are made, so only the bounds stand in its way.

@@ -230,7 +230,7 @@ def test_a_scripts_trace_reaches_the_page_unchanged(building_page):
 
 
 @pytest.mark.parametrize("line, change, cause", [
-    (1, {"version": 2}, "format version 2, which is newer"),
+    (1, {"version": 2}, "version 2 is newer"),
     (1, {"format": "other"}, "this is no trace"),
     (1, {"titel": "a"}, "did you mean 'title'"),
     (1, {"scale": 0}, "must be positive"),
@@ -261,7 +261,7 @@ def test_a_faulty_trace_is_refused_with_its_line(chase, tmp_path, line, change, 
     (lambda data: data[:200] + bytes([data[200] ^ 1]) + data[201:], "gzip file is"),
     (lambda data: gzip.decompress(data).rsplit(b"\n", 2)[0], "ends where a frame should"),
     (lambda data: data + data, "follows the last frame"),
-    (lambda data: data + gzip.compress(b" " * 2**20) * 2**10, "unpacks to over 1 GiB"),
+    (lambda data: data + gzip.compress(b" " * 2**20) * 2**10, "line is over 64 MiB"),
     (lambda data: b"type octile\n", "expected the head of a trace"),
     (lambda data: b'{"scale": NaN}', "goes wrong at column 11"),
     (lambda data: b'{"scale": 1e999}', "number out of range"),

@@ -248,7 +248,7 @@ def test_a_bad_file_is_refused_with_the_cause(chase, text, message):
 
 
 @pytest.mark.parametrize("fields, message", [
-    ({"version": 2}, "version 2 is from a newer Chase"),
+    ({"version": 2}, "version 2 is newer"),
     ({"format": "other"}, "format must be 'chase-manifest'"),
     ({"maps": [{"nodes": "many"}]}, "maps[0].nodes must be a number"),
     ({"figures": [{"kind": "series", "xlabel": "t"}]}, "did you mean 'x_label'"),

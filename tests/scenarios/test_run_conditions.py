@@ -62,7 +62,7 @@ def test_an_event_file_may_have_comments_commas_and_any_order(chase, tmp_path):
 @pytest.mark.parametrize("text, cause", [
     ("", "it is empty"),
     ("1 close 1,0", ":1: an event file starts with 'version 1'"),
-    ("version 2", ":1: this Chase reads version 1"),
+    ("version 2", ":1: version 2 is newer"),
     ("version 1\n1 clsoe 1,0", ":2: unknown action 'clsoe'; did you mean 'close'?"),
     ("version 1\n1 close 1", ":2: expected 'ROUND close X,Y'"),
     ("version 1\n-1 close 1,0", ":2: the round must be a whole number"),

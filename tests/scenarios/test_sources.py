@@ -197,7 +197,7 @@ def test_a_ros_grid_reports_its_corner_and_warns_of_free_unexplored_space(chase,
     (png([[255, 0]])[:-20], "damaged"),
     (png([[255, 0]], size=(16000, 16000)), "too short"),
     (png([[0, 0]]), "no cell is passable"),
-    (b"\xff\xd8\xff\xe0\0\x10JFIF", "expected a PNG, a PGM or a ROS map")])
+    (b"\xff\xd8\xff\xe0\0\x10JFIF", "this is no PNG or PGM")])
 def test_a_bad_file_gets_its_cause_and_writes_nothing(chase, scan, tmp_path, content, message):
     (tmp_path / "bad").write_bytes(content)
     assert message in chase("import", "bad", "-o", "out.map", code=3).stderr
