@@ -14,6 +14,10 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kExtension = ".cpd-rows";
 
+fs::path file_of_save(const fs::path& folder, std::size_t last_block) {
+  return folder / concat(last_block, kExtension);
+}
+
 std::vector<fs::path> files_in(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code absent;
@@ -25,7 +29,10 @@ std::vector<fs::path> files_in(const fs::path& folder) {
 }  // namespace
 
 Checkpoint::Checkpoint(const Tables& frame, const BuildOptions& options)
-    : frame_(frame), options_(options), unsaved_(block_count(frame)) {}
+    : frame_(frame), options_(options), unsaved_(block_count(frame)) {
+  std::error_code absent;
+  if (fs::exists(options.checkpoint, absent)) check_writable(file_of_save(options.checkpoint, 0));
+}
 
 Blocks Checkpoint::load() const {
   Blocks blocks(block_count(frame_));
@@ -54,7 +61,7 @@ void Checkpoint::add(std::size_t block, const Rows& rows) {
   lock.unlock();
   std::error_code error;  // if this fails, so does the write, with the better message
   fs::create_directories(options_.checkpoint, error);
-  write_container(options_.checkpoint / concat(block, kExtension),
+  write_container(file_of_save(options_.checkpoint, block),
                   sections_of({frame_, std::move(blocks)}), true, 1);
 }
 

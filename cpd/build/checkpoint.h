@@ -12,6 +12,7 @@ namespace chase {
 /// with the blocks since the last one. Without a folder in the options it does nothing.
 class Checkpoint {
  public:
+  /// Throws IoError if the folder is there, but could not take a save.
   Checkpoint(const Tables& frame, const BuildOptions& options);
 
   /// What earlier builds saved. A file that is damaged, or of another input, is passed over: its

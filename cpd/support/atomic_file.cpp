@@ -1,6 +1,7 @@
 #include "cpd/support/atomic_file.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -13,19 +14,29 @@
 
 namespace chase {
 
+namespace {
+
 namespace fs = std::filesystem;
 
+constexpr mode_t kNewFileMode = 0666;
+
+std::string path_of_descriptor(int descriptor) { return concat("/proc/self/fd/", descriptor); }
+
+}  // namespace
+
 AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
-  std::error_code ignored;
-  const fs::file_status status = fs::status(path_, ignored);
-  if (fs::exists(status) && !fs::is_regular_file(status)) {
+  struct stat old {};
+  const bool exists = ::stat(path_.c_str(), &old) == 0;
+  if (!exists && (errno != ENOENT || path_.empty())) fail();
+  if (exists && !S_ISREG(old.st_mode)) {
     descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
     if (descriptor_ < 0) fail();
     return;
   }
-  target_ = fs::exists(status) ? fs::canonical(path_, ignored) : path_;
-  open_temporary();
-  if (fs::exists(status)) fs::permissions(temporary_, status.permissions(), ignored);
+  if (exists && ::faccessat(AT_FDCWD, path_.c_str(), W_OK, AT_EACCESS) != 0) fail();
+  target_ = follow_links(path_);
+  if (!open_nameless()) take_temporary_name();
+  if (exists) ::fchmod(descriptor_, old.st_mode & ACCESSPERMS);
 }
 
 AtomicFile::~AtomicFile() {
@@ -33,11 +44,35 @@ AtomicFile::~AtomicFile() {
   if (!temporary_.empty()) ::unlink(temporary_.c_str());
 }
 
-void AtomicFile::open_temporary() {
-  for (unsigned attempt = 0; descriptor_ < 0; ++attempt) {
-    temporary_ = target_.parent_path() / concat(".chase-", ::getpid(), '-', attempt, ".tmp");
-    descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ < 0 && errno != EEXIST) fail();
+// Such a file goes with its process, however that ends. Only /proc can give it a name later.
+bool AtomicFile::open_nameless() {
+#ifdef O_TMPFILE
+  const fs::path folder = target_.parent_path() / ".";
+  descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kNewFileMode);
+  if (descriptor_ >= 0 && ::access(path_of_descriptor(descriptor_).c_str(), F_OK) != 0) {
+    ::close(std::exchange(descriptor_, -1));
+  }
+#endif
+  return descriptor_ >= 0;
+}
+
+// Names the open file, or opens a new one. False if the name is taken.
+bool AtomicFile::take_name(const fs::path& name) {
+  if (descriptor_ < 0) {
+    descriptor_ = ::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kNewFileMode);
+    if (descriptor_ >= 0) return true;
+  } else if (const std::string file = path_of_descriptor(descriptor_);
+             ::linkat(AT_FDCWD, file.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) {
+    return true;
+  }
+  if (errno != EEXIST) fail();
+  return false;
+}
+
+void AtomicFile::take_temporary_name() {
+  for (unsigned attempt = 0; temporary_.empty(); ++attempt) {
+    fs::path name = target_.parent_path() / concat(".chase-", ::getpid(), '-', attempt, ".tmp");
+    if (take_name(name)) temporary_ = std::move(name);
   }
 }
 
@@ -50,8 +85,12 @@ void AtomicFile::write(std::string_view bytes) {
 }
 
 void AtomicFile::commit() {
-  // Without the sync, a power cut could leave the new name on an empty file.
-  if (!temporary_.empty() && ::fsync(descriptor_) != 0) fail();
+  if (!target_.empty()) {
+    // Without the sync, a power cut could leave the new name on an empty file.
+    if (::fsync(descriptor_) != 0) fail();
+    // Only a rename can replace a file.
+    if (temporary_.empty() && !take_name(target_)) take_temporary_name();
+  }
   if (::close(std::exchange(descriptor_, -1)) != 0) fail();
   if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
   temporary_.clear();
@@ -66,10 +105,23 @@ void AtomicFile::fail() const {
   throw IoError(at({path_.string()}, "cannot write: " + reason));
 }
 
+fs::path follow_links(fs::path path) {
+  constexpr int kMostLinks = 40;  // as in Linux
+  for (int followed = 0; followed < kMostLinks; ++followed) {
+    std::error_code no_link;
+    const fs::path next = fs::read_symlink(path, no_link);
+    if (no_link) break;
+    path = path.parent_path() / next;
+  }
+  return path;
+}
+
 void check_writable(const fs::path& path) {
   std::error_code ignored;
   // Opening and closing a named pipe would end its reader.
-  if (!fs::is_fifo(path, ignored)) const AtomicFile probe(path);
+  if (fs::is_fifo(path, ignored)) return;
+  AtomicFile probe(path);
+  if (!fs::is_other(path, ignored)) probe.write("?");  // a full disk still takes an empty file
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

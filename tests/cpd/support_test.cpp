@@ -32,6 +32,35 @@ TEST(AtomicFile, KeepsALinkAndThePermissions) {
   EXPECT_EQ(fs::status(folder / "a").permissions(), fs::perms::owner_read | fs::perms::owner_write);
 }
 
+TEST(AtomicFile, MakesTheFileThatADanglingLinkNames) {
+  const ScratchFolder folder;
+  fs::create_directory(folder / "deep");
+  fs::create_symlink("deep/middle", folder / "link");
+  fs::create_symlink("../a", folder / "deep" / "middle");
+  write_file(folder / "link", "new");
+  EXPECT_TRUE(fs::is_symlink(folder / "link"));
+  EXPECT_EQ(read_file(folder / "a"), "new");
+}
+
+TEST(AtomicFile, RefusesARingOfLinksAndAnOverlongNameAtOnce) {
+  const ScratchFolder folder;
+  fs::create_symlink("ring", folder / "ring");
+  EXPECT_THROW(check_writable(folder / "ring"), IoError);
+  EXPECT_THROW(check_writable(folder / std::string(300, 'a')), IoError);
+}
+
+TEST(AtomicFile, OfTwoWritersTheLastToCommitStandsWhole) {
+  const ScratchFolder folder;
+  AtomicFile first(folder / "a");
+  AtomicFile second(folder / "a");
+  first.write("first");
+  second.write("the second");
+  second.commit();
+  first.commit();
+  EXPECT_EQ(read_file(folder / "a"), "first");
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
+}
+
 TEST(AtomicFile, AFailureNamesTheFileAndTheReason) {
   const ScratchFolder folder;
   EXPECT_THAT(message_of<IoError>([&] { check_writable(folder / "none" / "a"); }),
