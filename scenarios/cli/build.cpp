@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cpd/build/shards.h"
+#include "cpd/support/atomic_file.h"
 #include "cpd/support/error.h"
 #include "cpd/support/input_file.h"
 #include "scenarios/cli/commands.h"
@@ -10,6 +11,7 @@
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
 #include "scenarios/cli/progress_bar.h"
+#include "scenarios/cli/signals.h"
 #include "scenarios/sweep/cluster.h"
 
 namespace chase::cli {
@@ -36,7 +38,8 @@ BuildOptions build_options(const CommandLine& line) {
       .threads = threads_argument(line)};
   const Limit every = duration_argument(line, "checkpoint-every");
   const std::string& output = line.text("output");
-  if (every.unit != Limit::Unit::none && !std::filesystem::is_other(output)) {
+  std::error_code unusable;  // which the check of the output says
+  if (every.unit != Limit::Unit::none && !std::filesystem::is_other(output, unusable)) {
     options.checkpoint = output + ".checkpoint";
     options.checkpoint_interval = std::chrono::nanoseconds(every.amount);
   }
@@ -48,6 +51,7 @@ template <class Build>
 auto build_from(const std::string& path, BuildOptions options, Build build) {
   ProgressBar bar("building");
   options.progress = bar.callback();
+  if (!options.checkpoint.empty()) set_last_words("; the same command resumes from the last save");
   try {
     return build(options);
   } catch (const std::invalid_argument& error) {
@@ -95,7 +99,10 @@ void build_on_ranks(const CommandLine& line, Shard rank) {
   if (!options.checkpoint.empty()) options.checkpoint = own_shard + ".checkpoint";
   std::optional<DatabaseOutput> output;
   sweep::together([&] {
-    output.emplace(line, std::vector{input, line.text_or_empty("co")});
+    if (rank.number == 1) output.emplace(line, std::vector{input, line.text_or_empty("co")});
+    check_writable(own_shard);
+  });
+  sweep::together([&] {
     std::visit([&](const auto& source) { write_shard(source, input, rank, own_shard, options); },
                parse_source(line, input, read_file(input)));
   });

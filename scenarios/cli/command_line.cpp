@@ -12,11 +12,15 @@ namespace {
 
 namespace po = boost::program_options;
 
-std::string long_name(const Option& option) { return option.name.substr(0, option.name.find(',')); }
+constexpr std::string_view kSyntaxQuery("\0", 1);
+
+struct SyntaxAnswer {
+  Syntax syntax;
+};
 
 bool may_repeat(const Syntax& syntax, const std::string& name) {
-  const auto option = std::ranges::find(syntax.options, name, long_name);
-  return option != syntax.options.end() && option->value.ends_with("...");
+  const auto option = std::ranges::find(syntax.options, name, &Option::long_name);
+  return option != syntax.options.end() && option->repeats();
 }
 
 po::options_description describe(const Syntax& syntax) {
@@ -39,7 +43,34 @@ po::options_description describe(const Syntax& syntax) {
 std::string usage(const Syntax& syntax) {
   std::string text = "chase " + syntax.name;
   for (const std::string& operand : syntax.operands) text += " " + operand;
+  for (const Option& option : syntax.options) {
+    const bool is_short = option.name != option.long_name();
+    const std::string flag = is_short ? concat('-', option.name.back()) : concat("--", option.name);
+    if (option.required) text += concat(' ', flag, ' ', option.value);
+  }
   return text + " [OPTIONS]";
+}
+
+void print_help(const Syntax& syntax, const po::options_description& description) {
+  print(concat("Usage: ", usage(syntax), "\n\n", syntax.description, "\n\n", description,
+               "\nExample:\n"));
+  for (const std::string_view line : split(syntax.example, '\n'))
+    print(concat("  ", trim(line), '\n'));
+}
+
+void check_whole(const Syntax& syntax, const CommandLine& line) {
+  const auto refuse = [&](const std::string& cause) {
+    throw std::invalid_argument(concat(cause, "; usage: ", usage(syntax)));
+  };
+  const std::size_t wanted = syntax.operands.size();
+  const std::size_t given = line.operands().size();
+  const bool repeats = wanted > 0 && syntax.operands.back().ends_with("...");
+  if (given < wanted) refuse(syntax.operands[given] + " is missing");
+  if (given > wanted && !repeats) refuse(concat("unexpected ", quote(line.operand(wanted))));
+  for (const Option& option : syntax.options) {
+    const std::string name = option.long_name();
+    if (option.required && !line.has(name)) refuse(concat("--", name, " is missing"));
+  }
 }
 
 std::vector<po::option> tokenize(const Syntax& syntax, const po::options_description& description,
@@ -51,7 +82,7 @@ std::vector<po::option> tokenize(const Syntax& syntax, const po::options_descrip
     return po::command_line_parser(words).options(description).style(kStyle).run().options;
   } catch (const po::unknown_option& error) {
     std::vector<std::string> names{"--help"};
-    for (const Option& option : syntax.options) names.push_back("--" + long_name(option));
+    for (const Option& option : syntax.options) names.push_back("--" + option.long_name());
     const std::string typed = error.get_option_name().substr(0, error.get_option_name().find('='));
     throw std::invalid_argument(concat("unknown option ", quote(typed), "; did you mean '",
                                        nearest_name(typed, names), "'?"));
@@ -62,8 +93,18 @@ std::vector<po::option> tokenize(const Syntax& syntax, const po::options_descrip
 
 }  // namespace
 
+Syntax syntax_of(const std::function<void(const std::string& word)>& command) {
+  try {
+    command(std::string(kSyntaxQuery));
+  } catch (const SyntaxAnswer& answer) {
+    return answer.syntax;
+  }
+  throw std::logic_error("a command did not parse its words");
+}
+
 std::optional<CommandLine> CommandLine::parse(const Syntax& syntax,
                                               const std::vector<std::string>& words) {
+  if (words.size() == 1 && words.front() == kSyntaxQuery) throw SyntaxAnswer{syntax};
   const po::options_description description = describe(syntax);
   CommandLine line;
   for (const po::option& token : tokenize(syntax, description, words)) {
@@ -79,20 +120,12 @@ std::optional<CommandLine> CommandLine::parse(const Syntax& syntax,
     }
   }
   if (line.has("help")) {
-    print(concat("Usage: ", usage(syntax), "\n\n", syntax.description, "\n\n", description,
-                 "\nExample:\n  ", syntax.example, "\n"));
+    print_help(syntax, description);
     return std::nullopt;
   }
-  const std::size_t wanted = syntax.operands.size();
-  const bool repeats = wanted > 0 && syntax.operands.back().ends_with("...");
-  if (line.operands_.size() < wanted || (line.operands_.size() > wanted && !repeats)) {
-    const std::string cause = line.operands_.size() < wanted
-                                  ? syntax.operands[line.operands_.size()] + " is missing"
-                                  : "unexpected " + quote(line.operands_[wanted]);
-    throw std::invalid_argument(concat(cause, "; usage: ", usage(syntax)));
-  }
+  check_whole(syntax, line);
   for (const Option& option : syntax.options) {
-    if (!option.fallback.empty()) line.fallbacks_.emplace(long_name(option), option.fallback);
+    if (!option.fallback.empty()) line.fallbacks_.emplace(option.long_name(), option.fallback);
   }
   return line;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <map>
 #include <optional>
@@ -14,12 +15,39 @@
 
 namespace chase::cli {
 
+/// What may follow the part of a word that has been typed.
+struct Completions {
+  enum class Kind : std::uint8_t {
+    words,  ///< Each ends the word.
+    parts,  ///< More may follow, as in a list.
+    files,
+    folders
+  };
+  struct Item {
+    std::string text;
+    std::string help{};
+  };
+
+  Kind kind = Kind::words;
+  std::vector<Item> items{};  ///< They need not match what has been typed.
+  std::size_t kept = 0;       ///< The length of the word's start, which they follow.
+};
+using Completer = std::function<Completions(std::string_view typed)>;
+
+/// The name of a value or an operand also tells a shell how to complete it: "one|two" is a choice,
+/// DIR a folder, and FILE a file, as is any other operand.
 struct Option {
   std::string name;   ///< "output", or "output,o" with a short form.
   std::string value;  ///< How the help shows the value ("FILE"); empty for a switch.
-                      ///< With "..." at its end, the option may be given many times.
+                      ///< With "..." at its end, the option may be given many times;
+                      ///< with ",...", its value is a list.
   std::string help;
   std::string fallback{};  ///< The default, if there is one.
+  Completer complete{};
+  bool required = false;
+
+  std::string long_name() const { return name.substr(0, name.find(',')); }
+  bool repeats() const { return value.ends_with("...") && !value.ends_with(",..."); }
 };
 
 /// What a sub-command takes, and its help.
@@ -28,9 +56,14 @@ struct Syntax {
   std::vector<std::string>
       operands;  ///< The names of the words that it needs, such as "MAP"; "MAP..." repeats.
   std::string description;
-  std::string example;
+  std::string example;  ///< Commands, a line each, that work in a checkout.
   std::vector<Option> options;
+  Completer complete_operand{};
 };
+
+/// The syntax that `command` gives to CommandLine::parse(), found by starting it with a word that
+/// no user can type. So the help, the parser and the completions cannot differ.
+Syntax syntax_of(const std::function<void(const std::string& word)>& command);
 
 /// A sub-command's words, parsed. Everything here throws std::invalid_argument for a usage error.
 class CommandLine {

@@ -8,6 +8,7 @@ ExitCode convert_command(const Words& words) {
       {"convert",
        {"FILE.cpd"},
        "Writes a database in the compact or the mapped form. It may replace its own input.",
+       "chase build maps/rooms.map -o rooms.cpd\n"
        "chase convert rooms.cpd -o rooms-mapped.cpd --form mapped",
        DatabaseOutput::with_options({}, "")},
       words);

@@ -10,10 +10,14 @@ namespace chase::cli {
 
 std::vector<Option> DatabaseOutput::with_options(std::vector<Option> options,
                                                  const std::string& form) {
-  options.insert(options.begin(), {"output,o", "FILE", "the database to write"});
+  options.insert(options.begin(), required_output("FILE", "the database to write"));
   options.insert(options.end(),
-                 {{"form", "compact|mapped",
-                   "compact is small; mapped opens at once, and is shared between processes", form},
+                 {{"form",
+                   "compact|mapped",
+                   "compact is small; mapped opens at once, and is shared between processes",
+                   form,
+                   {},
+                   form.empty()},
                   {"distances", "", "add an index that gives distances without a walk"},
                   threads_option(),
                   json_option()});
@@ -25,9 +29,8 @@ DatabaseOutput::DatabaseOutput(const CommandLine& line, const std::vector<std::s
       path_(line.text("output")),
       form_(line.choice<FileForm>("form",
                                   {{"compact", FileForm::compact}, {"mapped", FileForm::mapped}})),
-      threads_(threads_argument(line)) {
-  check_output(line, "output", inputs);
-}
+      threads_(threads_argument(line)),
+      claim_(check_output(line, "output", inputs)) {}
 
 double DatabaseOutput::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
@@ -40,8 +43,8 @@ void DatabaseOutput::deliver(AnyDatabase database) const {
         try {
           if (line_.has("distances")) paths = with_distance_index(paths, threads_);
         } catch (const std::invalid_argument& error) {
-          refusal =
-              error.what();  // the rows may have taken hours, so they are written all the same
+          // The rows may have taken hours, so they are written all the same.
+          refusal = error.what();
         }
         const std::uint64_t file_bytes =
             write_database(paths, path_, {.form = form_, .threads = threads_});

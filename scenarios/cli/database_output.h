@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cpd/database/database_file.h"
-#include "scenarios/cli/command_line.h"
+#include "scenarios/cli/output_files.h"
 
 namespace chase::cli {
 
@@ -13,7 +13,8 @@ namespace chase::cli {
 /// or an unwritable path costs none.
 class DatabaseOutput {
  public:
-  /// `options`, then --output, --form, --distances, --threads and --json.
+  /// `options`, then --output, --form, --distances, --threads and --json. Without a default
+  /// `form`, the user must give one.
   static std::vector<Option> with_options(std::vector<Option> options,
                                           const std::string& form = "compact");
 
@@ -31,6 +32,7 @@ class DatabaseOutput {
   std::string path_;
   FileForm form_;
   unsigned threads_;
+  OutputClaim claim_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
 };
 

@@ -20,7 +20,7 @@ std::optional<Shard> shard_argument(const CommandLine& line) {
 
 Limit duration_argument(const CommandLine& line, const std::string& option) {
   const std::string& text = line.text(option);
-  const std::string cause = "expected a time such as 300s, or none, but found " + quote(text);
+  const std::string cause = "expected a time such as 300s or 0.5ms, but found " + quote(text);
   if (text.ends_with("exp")) CommandLine::reject(option, cause);
   try {
     return parse_limit(text);
@@ -30,7 +30,8 @@ Limit duration_argument(const CommandLine& line, const std::string& option) {
 }
 
 Option cache_option() {
-  return {"cache", "DIR", "for fetched maps and built databases (default: ~/.cache/chase)"};
+  return {"cache", "DIR",
+          "for fetched maps and built databases (default: $CHASE_CACHE, else ~/.cache/chase)"};
 }
 
 std::filesystem::path cache_argument(const CommandLine& line) {

@@ -7,6 +7,7 @@
 #include "cpd/grid/map_file.h"
 #include "cpd/grid/scenario.h"
 #include "scenarios/cli/command_line.h"
+#include "scenarios/cli/output_files.h"
 
 // The options and files that several sub-commands share.
 namespace chase::cli {
@@ -21,19 +22,12 @@ Moves moves_argument(const CommandLine& line);
 unsigned threads_argument(const CommandLine& line);
 MapOptions map_options(const CommandLine& line);
 Map load_map(const CommandLine& line, const std::string& path);
+Cell passable_cell(const CommandLine& line, const std::string& option, const Map& map);
 
 /// Reads a scenario for a map, and shows its warnings.
 Scenario load_scenario(const std::string& path, const Map& map, const std::string& map_path);
 
 /// Builds with a progress bar, and with --moves and --threads.
 Database build_with_progress(const CommandLine& line, const Map& map);
-
-/// If the option is given, checks that its file can be written, and is none of `inputs`.
-void check_output(const CommandLine& line, const std::string& option,
-                  const std::vector<std::string>& inputs);
-
-/// The same for several options, which must also name different files.
-void check_outputs(const CommandLine& line, const std::vector<std::string>& options,
-                   const std::vector<std::string>& inputs);
 
 }  // namespace chase::cli

@@ -9,6 +9,7 @@ ExitCode merge_command(const Words& words) {
       {"merge",
        {"SHARD..."},
        "Joins the shards of 'chase build --shard' into the file that one build would have written.",
+       "for i in 1 2 3; do chase build maps/rooms.map --shard $i/3 -o rooms.$i; done\n"
        "chase merge rooms.1 rooms.2 rooms.3 -o rooms.cpd",
        DatabaseOutput::with_options({})},
       words);

@@ -22,14 +22,14 @@ Syntax render_syntax() {
           "Draws a map, or the map of a database. With --from, each cell takes the colour of the\n"
           "first move toward it from there.",
           "chase render maps/rooms.map --from 40,40 --moves 8 -o regions.svg",
-          with_map_options({{"output,o", "FILE", "FILE.svg or FILE.png"},
+          with_map_options({required_output("FILE", "the picture to write: FILE.svg or FILE.png"),
                             {"from", "X,Y", "the source whose first moves are drawn"},
                             {"scale", "N", "pixels a cell (default: as many as fit in 1024)"},
                             threads_option(),
                             json_option()})};
 }
 
-bool wants_svg(const CommandLine& line) {
+bool picture_is_svg(const CommandLine& line) {
   const std::string name = lower_case(line.text("output"));
   if (!name.ends_with(".svg") && !name.ends_with(".png")) {
     CommandLine::reject("output", "the name must end in .svg or .png");
@@ -41,11 +41,7 @@ bool wants_svg(const CommandLine& line) {
 MapPicture draw(const CommandLine& line, const Map& map, const auto& database) {
   const std::string name = std::filesystem::path(line.operand(0)).filename().string();
   if (!line.has("from")) return replay::map_picture(map, name);
-  const Cell source = line.cell("from");
-  if (!map.passable(source)) {
-    CommandLine::reject("from", concat(source, map.contains(source) ? " is a blocked cell"
-                                                                    : " is outside the map"));
-  }
+  const Cell source = passable_cell(line, "from", map);
   return replay::first_move_picture(database(), source,
                                     concat(name, ": first moves from ", source));
 }
@@ -66,7 +62,7 @@ MapPicture draw_file(const CommandLine& line) {
 }
 
 // It doubles as a PNG's legend.
-void print_regions(const MapPicture& picture, bool as_json) {
+void print_regions(const MapPicture& picture, std::size_t file_bytes, bool as_json) {
   Json regions = Json::object();
   std::vector<std::vector<std::string>> rows{{"region", "colour", "cells"}};
   for (const auto& [name, colour, cells] : picture.regions) {
@@ -74,7 +70,7 @@ void print_regions(const MapPicture& picture, bool as_json) {
     regions[name] = {{"colour", replay::hex(colour)}, {"cells", cells}};
     rows.push_back({name, replay::hex(colour), concat(cells)});
   }
-  if (as_json) return print_json({{"regions", regions}});
+  if (as_json) return print_json({{"regions", regions}, {"file_bytes", file_bytes}});
   print_table(rows, 2);
 }
 
@@ -83,13 +79,14 @@ void print_regions(const MapPicture& picture, bool as_json) {
 ExitCode render_command(const Words& words) {
   const auto line = CommandLine::parse(render_syntax(), words);
   if (!line) return ExitCode::done;
-  const auto encode = wants_svg(*line) ? replay::picture_svg : replay::picture_png;
+  const auto encode = picture_is_svg(*line) ? replay::picture_svg : replay::picture_png;
   auto scale = static_cast<std::uint32_t>(line->has("scale") ? line->count("scale", 1, 256) : 0);
-  check_output(*line, "output", {line->operand(0)});
+  const OutputClaim claim = check_output(*line, "output", {line->operand(0)});
   const MapPicture picture = draw_file(*line);
   if (scale == 0) scale = std::clamp(1024 / std::max(picture.width, picture.height), 1U, 32U);
-  write_file(line->text("output"), encode(picture, scale));
-  print_regions(picture, line->has("json"));
+  const std::string bytes = encode(picture, scale);
+  write_file(line->text("output"), bytes);
+  print_regions(picture, bytes.size(), line->has("json"));
   return ExitCode::done;
 }
 

@@ -1,10 +1,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <stdexcept>
 
-#include "cpd/harness/limit.h"
 #include "cpd/support/atomic_file.h"
 #include "scenarios/cli/commands.h"
+#include "scenarios/cli/job_arguments.h"
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
 #include "scenarios/replay/animation.h"
@@ -19,15 +18,16 @@ Syntax replay_syntax() {
           {"TRACE"},
           "Turns a trace, from 'run --trace' or 'simulate --trace', into one page that plays it,\n"
           "or into an animated SVG.",
+          "chase run maps/rooms.map --instances 3 --limits 30us --trace rooms.trace\n"
           "chase replay rooms.trace -o rooms.html",
-          {{"output,o", "FILE", "FILE.html or FILE.svg"},
+          {required_output("FILE", "the replay to write: FILE.html or FILE.svg"),
            {"heat", "N", "for an SVG: the heat to show, from 0", "0"},
            {"storey", "N", "for an SVG: the storey to show, from 0", "0"},
            {"duration", "TIME", "for an SVG: the length of a loop", "12s"},
            json_option()}};
 }
 
-bool wants_svg(const CommandLine& line) {
+bool replay_is_svg(const CommandLine& line) {
   const std::string name = lower_case(line.text("output"));
   if (name.ends_with(".svg")) return true;
   if (!name.ends_with(".html") && !name.ends_with(".htm")) {
@@ -40,17 +40,11 @@ bool wants_svg(const CommandLine& line) {
 }
 
 double loop_seconds(const CommandLine& line) {
-  const std::string& text = line.text("duration");
-  const std::string cause = "expected a time of 0.1s or more, but found " + quote(text);
-  Limit time;
-  try {
-    time = parse_limit(text);
-  } catch (const std::invalid_argument&) {
-    CommandLine::reject("duration", cause);
+  const double seconds = static_cast<double>(duration_argument(line, "duration").amount) / 1e9;
+  if (seconds < 0.1) {
+    CommandLine::reject(
+        "duration", "expected a time of 0.1s or more, but found " + quote(line.text("duration")));
   }
-  const double seconds = static_cast<double>(time.amount) / 1e9;
-  if (time.unit != Limit::Unit::nanoseconds || seconds < 0.1)
-    CommandLine::reject("duration", cause);
   return seconds;
 }
 
@@ -67,10 +61,10 @@ std::size_t most_agents(const Trace& trace) {
 ExitCode replay_command(const Words& words) {
   const auto line = CommandLine::parse(replay_syntax(), words);
   if (!line) return ExitCode::done;
-  const bool svg = wants_svg(*line);
+  const bool svg = replay_is_svg(*line);
   const replay::AnimationOptions options{line->count("heat"), line->count("storey"),
                                          loop_seconds(*line)};
-  check_output(*line, "output", {line->operand(0)});
+  const OutputClaim claim = check_output(*line, "output", {line->operand(0)});
   const Trace trace = replay::read_trace(line->operand(0));
 
   const std::string bytes = svg ? replay::replay_svg(trace, options) : replay::replay_page(trace);

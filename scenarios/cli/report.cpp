@@ -6,9 +6,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "scenarios/cli/command_line.h"
 #include "scenarios/cli/commands.h"
+#include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
+#include "scenarios/experiments/cache_folder.h"
 
 namespace chase::cli {
 namespace {
@@ -51,7 +52,7 @@ Json report_json(const Document& document, const fs::path& page) {
   }
   return {{"kind", document.kind},
           {"rows", document.rows},
-          {"failed", document.failed},
+          {"failures", document.failed},
           {"complete", document.complete},
           {"baseline", document.baseline.empty() ? Json() : Json(document.baseline)},
           {"warnings", document.warnings},
@@ -90,6 +91,13 @@ void print_summary(const Table& table) {
   if (shown < table.rows.size()) print(concat("and ", table.rows.size() - shown, " more\n"));
 }
 
+OutputClaim claim_page(const fs::path& csv, const fs::path& folder) {
+  std::error_code absent;
+  if (!fs::exists(csv, absent)) return {};  // the report will say so, and should make no folder
+  if (!folder.empty()) experiments::make_folder(folder);
+  return OutputClaim(folder / "report.html");
+}
+
 }  // namespace
 
 ExitCode report_command(const Words& words) {
@@ -98,19 +106,22 @@ ExitCode report_command(const Words& words) {
        {"DIR"},
        "Makes report.html, with SVG figures and tables in CSV and LaTeX, from DIR/runs.csv and\n"
        "DIR/manifest.json. DIR may also be a CSV file from 'chase run' or 'chase simulate'.",
-       "chase report results --baseline iara",
+       "chase run maps/rooms.map --instances 20 --limits 30us --csv runs.csv\n"
+       "chase report runs.csv -o report --baseline iara",
        {{"baseline", "NAME",
-         "the hunter or variant that the others are compared with; by default the suite's, else "
-         "mtscopa, else the first"},
-        {"output,o", "DIR", "where to write; by default, beside the runs"},
-        {"json", "", "print every table as one JSON object"}}},
+         "the hunter or variant that the others are compared with (default: the suite's, else "
+         "mtscopa, else the first)"},
+        {"output,o", "DIR", "the folder to write to (default: that of the runs)"},
+        json_option()}},
       words);
   if (!line) return ExitCode::done;
   const fs::path input = line->operand(0);
-  const fs::path csv = fs::is_directory(input) ? input / "runs.csv" : input;
+  std::error_code absent;
+  const fs::path csv = fs::is_directory(input, absent) ? input / "runs.csv" : input;
+  const fs::path folder = line->has("output") ? fs::path(line->text("output")) : csv.parent_path();
+  const OutputClaim claim = claim_page(csv, folder);
   const Document document = report::make_report(csv, line->text_or_empty("baseline"));
-  const fs::path page = write_report(
-      document, line->has("output") ? fs::path(line->text("output")) : csv.parent_path());
+  const fs::path page = write_report(document, folder);
 
   for (const std::string& warning : document.warnings) warn(warning);
   if (line->has("json")) {

@@ -2,6 +2,8 @@
 #include <filesystem>
 #include <optional>
 
+#include <fmt/core.h>
+
 #include "cpd/database/database_file.h"
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/error.h"
@@ -11,6 +13,7 @@
 #include "scenarios/cli/progress_bar.h"
 #include "scenarios/cli/race_arguments.h"
 #include "scenarios/cli/run_output.h"
+#include "scenarios/cli/signals.h"
 #include "scenarios/replay/recorder.h"
 #include "scenarios/replay/trace_file.h"
 
@@ -23,9 +26,8 @@ Syntax run_syntax() {
   return {
       "run",
       {"MAP"},
-      "Races hunters against a prey, under limits on each move. 'chase list' shows the hunters "
-      "and\n"
-      "the prey, with their parameters.",
+      "Races hunters against a prey, under limits on each move. 'chase list' shows the hunters\n"
+      "and the prey, with their parameters.",
       "chase run maps/rooms.map --hunters mtscopa,iara:eps=3 --limits 3us,500exp --csv runs.csv",
       with_race_options(
           {{"cpd", "FILE", "the map's database, which sets --moves (default: build it)"},
@@ -52,13 +54,13 @@ mts::World open_world(const CommandLine& line, const Map& map) {
   return mts::World(database);
 }
 
-void check_files(const CommandLine& line) {
-  check_outputs(line, {"csv", "trace"},
-                {line.operand(0), line.text_or_empty("scen"), line.text_or_empty("cpd"),
-                 line.text_or_empty("events")});
+std::vector<OutputClaim> claim_files(const CommandLine& line) {
   if (line.has("trace-instances") && !line.has("trace")) {
     CommandLine::reject("trace-instances", "it needs --trace");
   }
+  return check_outputs(line, {"csv", "trace"},
+                       {line.operand(0), line.text_or_empty("scen"), line.text_or_empty("cpd"),
+                        line.text_or_empty("events")});
 }
 
 std::optional<replay::RaceRecorder> open_recorder(const CommandLine& line, const Map& map,
@@ -73,9 +75,23 @@ std::optional<replay::RaceRecorder> open_recorder(const CommandLine& line, const
   return replay::RaceRecorder(map, title, race, count);
 }
 
-Standings run_and_record(const CommandLine& line, Moves moves, const Race& race, RaceRunner& runner,
-                         std::optional<replay::RaceRecorder>& recorder) {
+// Hunters run in this process, so one that crashes or hangs can only be named.
+void name_chases_in_last_words(RaceRunner& runner, const Race& race) {
+  runner.announce_to([&race](const Heat& heat, std::size_t hunter) {
+    set_last_words(fmt::format(" while {} chased instance {} at {}", race.hunters[hunter].name,
+                               heat.instance.index, race.limits[heat.limit].name));
+  });
+}
+
+struct RaceRecord {
+  Standings standings;
+  std::string csv;
+};
+
+RaceRecord run_and_record(const CommandLine& line, Moves moves, const Race& race,
+                          RaceRunner& runner, std::optional<replay::RaceRecorder>& recorder) {
   if (recorder) recorder->watch(runner);
+  name_chases_in_last_words(runner, race);
   Standings standings(race);
   const RaceSource source = race_source(line, moves);
   std::string csv = csv_header(chase_columns());
@@ -89,8 +105,8 @@ Standings run_and_record(const CommandLine& line, Moves moves, const Race& race,
         }
       },
       bar.callback());
-  if (line.has("csv")) write_file(line.text("csv"), csv);
-  return standings;
+  set_last_words("");
+  return {std::move(standings), std::move(csv)};
 }
 
 void warn_of_failures(const Standings& standings) {
@@ -108,19 +124,28 @@ ExitCode run_command(const Words& words) {
   const auto line = CommandLine::parse(run_syntax(), words);
   if (!line) return ExitCode::done;
   const auto started = std::chrono::steady_clock::now();
-  check_files(*line);
+  const std::vector<OutputClaim> claims = claim_files(*line);
   const Map map = load_map(*line, line->operand(0));
-  const Race race = read_race(*line, map);
+  Race race = read_race(*line, map);
+  forgive_constructors(race);
   auto recorder = open_recorder(*line, map, race);
   const mts::World world = open_world(*line, map);
   RaceRunner runner(world, race);
   const std::chrono::duration<double> preparing = std::chrono::steady_clock::now() - started;
 
-  const Standings standings = run_and_record(*line, world.moves(), race, runner, recorder);
-  warn_of_failures(standings);
-  const auto print_report = line->has("json") ? print_run_json : print_run_table;
-  print_report({line->operand(0), world.moves(), race, standings, preparing.count()});
-  if (recorder) replay::write_trace(line->text("trace"), std::move(*recorder).finish());
+  const RaceRecord record = run_and_record(*line, world.moves(), race, runner, recorder);
+  warn_of_failures(record.standings);
+  const auto write_csv = [&] {
+    if (line->has("csv")) write_file(line->text("csv"), record.csv);
+  };
+  const auto write_trace = [&] {
+    if (recorder) replay::write_trace(line->text("trace"), std::move(*recorder).finish());
+  };
+  const auto print_report = [&] {
+    const auto print_run = line->has("json") ? print_run_json : print_run_table;
+    print_run({line->operand(0), world.moves(), race, record.standings, preparing.count()});
+  };
+  deliver_all({write_csv, print_report, write_trace});
   return ExitCode::done;
 }
 

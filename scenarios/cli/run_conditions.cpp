@@ -45,7 +45,7 @@ std::vector<Option> with_condition_options(std::vector<Option> options) {
       options.end(),
       {{"hunter-count", "N", "the size of each team of hunters", "1"},
        {"prey-count", "N", "how many prey they chase", "1"},
-       {"assign", "RULE", "who chases whom: nearest, total or makespan", "total"},
+       {"assign", "nearest|total|makespan", "who chases whom", "total"},
        {"reassign", "N", "rounds between assignments; 0 waits for a capture", "1"},
        {"assign-by", "database|search",
         "where its distances come from (default: search if the map changes, else database)"},

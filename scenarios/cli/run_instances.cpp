@@ -16,14 +16,6 @@ constexpr std::uint64_t kDefaultPairs = 100;
 constexpr std::uint64_t kMostInstances = 10'000'000;
 constexpr std::uint64_t kSampleStream = ~std::uint64_t{0};  // the prey's are numbered by instance
 
-Cell passable_cell(const CommandLine& line, const std::string& option, const Map& map) {
-  const Cell cell = line.cell(option);
-  if (map.passable(cell)) return cell;
-  CommandLine::reject(option, map.contains(cell) ? concat(cell, " is blocked")
-                                                 : concat(cell, " is outside the ", map.width(),
-                                                          " x ", map.height(), " map"));
-}
-
 std::vector<Instance> only(const CommandLine& line, const std::vector<Instance>& instances) {
   std::set<std::size_t> places;
   for (const std::string& item : line.list("only")) {

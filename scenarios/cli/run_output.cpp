@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "cpd/harness/clock.h"
+#include "cpd/support/text.h"
 #include "scenarios/cli/output.h"
 
 namespace chase::cli {

@@ -1,10 +1,11 @@
 #include <cmath>
-#include <iostream>
+#include <cstdio>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "cpd/support/atomic_file.h"
+#include "cpd/support/error.h"
 #include "scenarios/cli/commands.h"
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
@@ -27,7 +28,8 @@ Syntax simulate_syntax() {
       "Runs a scene of pursuit, flocks, crowds or predators, and prints the means of its\n"
       "metrics. 'chase list' shows the behaviours, with their parameters.",
       "chase simulate scenarios/scenes/terrain.toml --set group.pursuers.heading=true --runs 20",
-      {{"set", "KEY=VALUE...", "change a value of the scene, such as roadmap.nodes=900"},
+      {{"set", "KEY=VALUE...",
+        "replace a value of the scene, such as roadmap.nodes=900; may be repeated"},
        {"runs", "N", "how many runs", "1"},
        {"seed", "S", "the first run's seed; the others count on from it", "1"},
        {"csv", "FILE", "write a row for each run"},
@@ -60,6 +62,7 @@ struct Results {
   std::uint64_t runs;
   std::vector<std::string> names;
   std::vector<Summary> summaries;
+  std::string csv{};
 };
 
 Results run_all(const CommandLine& line, SceneRunner& runner) {
@@ -69,7 +72,7 @@ Results run_all(const CommandLine& line, SceneRunner& runner) {
                   std::vector<Summary>(runner.metric_names().size())};
   SceneRun run{.scene = line.operand(0),
                .settings = fmt::format("{}", fmt::join(line.all("set"), "; "))};
-  std::string csv = csv_header(scene_row(run, results.names, {}));
+  results.csv = csv_header(scene_row(run, results.names, {}));
   ProgressBar bar("simulating");
   const Progress progress = bar.callback();
   for (std::uint64_t done = 0; done < results.runs; ++done) {
@@ -79,10 +82,9 @@ Results run_all(const CommandLine& line, SceneRunner& runner) {
     const std::vector<double> values = runner.run(run.seed, traced ? &trace : nullptr);
     if (traced) replay::write_trace(line.text("trace"), trace);
     for (std::size_t i = 0; i < values.size(); ++i) results.summaries[i].add(values[i]);
-    if (line.has("csv")) csv += csv_line(scene_row(run, results.names, values));
+    if (line.has("csv")) results.csv += csv_line(scene_row(run, results.names, values));
     if (progress) progress(done + 1, results.runs);
   }
-  if (line.has("csv")) write_file(line.text("csv"), csv);
   return results;
 }
 
@@ -124,6 +126,17 @@ void warn_of_lost_agents(const Results& results) {
               "; a way must be twice as wide as roadmap.clearance, by default the largest radius"));
 }
 
+// False at the end of the input.
+bool read_poses(std::string& poses) {
+  constexpr std::size_t kLongestLine = std::size_t{4} << 20;
+  poses.clear();
+  for (int letter = 0; (letter = std::getchar()) != '\n'; poses += static_cast<char>(letter)) {
+    if (letter == EOF) return !poses.empty();
+    if (poses.size() == kLongestLine) throw InputError({"standard input"}, "a line is over 4 MiB");
+  }
+  return true;
+}
+
 void serve_tracker(const CommandLine& line, const Setting& scene) {
   for (const char* option : {"runs", "csv", "trace", "trajectories", "json"})
     line.exclusive("tracker", option);
@@ -133,7 +146,7 @@ void serve_tracker(const CommandLine& line, const Setting& scene) {
   };
   TrackedRun run(scene, line.count("seed"), threads_argument(line), "standard input");
   send(run.greeting());
-  for (std::string poses; !run.over() && std::getline(std::cin, poses);) send(run.answer(poses));
+  for (std::string poses; !run.over() && read_poses(poses);) send(run.answer(poses));
   send(run.farewell());
 }
 
@@ -142,7 +155,8 @@ void serve_tracker(const CommandLine& line, const Setting& scene) {
 ExitCode simulate_command(const Words& words) {
   const auto line = CommandLine::parse(simulate_syntax(), words);
   if (!line) return ExitCode::done;
-  check_outputs(*line, {"csv", "trace", "trajectories"}, {line->operand(0)});
+  const std::vector<OutputClaim> claims =
+      check_outputs(*line, {"csv", "trace", "trajectories"}, {line->operand(0)});
   Setting scene = Setting::read(line->operand(0));
   for (const std::string& assignment : line->all("set")) scene.set(assignment);
   if (line->has("tracker")) {
@@ -151,16 +165,20 @@ ExitCode simulate_command(const Words& words) {
   }
   SceneRunner runner(scene, threads_argument(*line));
   const Results results = run_all(*line, runner);
-  if (line->has("trajectories")) {
+  warn_of_lost_agents(results);
+  const auto write_csv = [&] {
+    if (line->has("csv")) write_file(line->text("csv"), results.csv);
+  };
+  const auto write_positions = [&] {
+    if (!line->has("trajectories")) return;
     write_trajectories(line->text("trajectories"), scene, results.first_seed,
                        threads_argument(*line));
-  }
-  warn_of_lost_agents(results);
-  if (line->has("json")) {
-    print_as_json(line->operand(0), results);
-  } else {
+  };
+  const auto print_metrics = [&] {
+    if (line->has("json")) return print_as_json(line->operand(0), results);
     print_as_table(results);
-  }
+  };
+  deliver_all({write_csv, write_positions, print_metrics});
   return ExitCode::done;
 }
 

@@ -1,7 +1,5 @@
 #include "scenarios/sweep/sweep.h"
 
-#include <csignal>
-
 #include <nlohmann/json.hpp>
 
 #include "scenarios/cli/commands.h"
@@ -9,11 +7,11 @@
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
 #include "scenarios/cli/progress_bar.h"
+#include "scenarios/cli/signals.h"
 #include "scenarios/cli/suite_races.h"
 #include "scenarios/report/manifest.h"
 #include "scenarios/sweep/cluster.h"
 #include "scenarios/sweep/scene_experiment.h"
-#include "scenarios/sweep/workers.h"
 
 namespace chase::cli {
 namespace {
@@ -25,12 +23,12 @@ Syntax sweep_syntax() {
       "Runs a TOML suite of chases or of scenes, and writes DIR/runs.csv and DIR/manifest.json.\n"
       "After a kill, the same command resumes. Under mpirun the ranks share the work.",
       "chase sweep scenarios/suites/tutorial.toml -o tutorial --report",
-      {{"output,o", "DIR", "the folder for the results"},
+      {required_output("DIR", "the folder for the results"),
        {"profile", "NAME", "one of the suite's profiles (default: its first)"},
        {"set", "KEY=VALUE...", "replace a value of the suite; may be repeated"},
        {"maps", "DIR...", "another folder to seek maps in; may be repeated"},
        {"workers", "N", "worker processes (default: one a core)"},
-       {"timeout", "TIME", "fail a chase or a run that takes longer", "none"},
+       {"timeout", "TIME", "fail a chase or a run that takes longer, such as 60s", "none"},
        {"shard", "I/N", "run share I of N; a last sweep without --shard joins them"},
        {"restart", "", "run everything anew, and replace what the folder holds"},
        {"report", "", "then run 'chase report' on the folder"},
@@ -56,6 +54,19 @@ void describe_published(const Setting& suite, Json& manifest) {
   }
 }
 
+sweep::DatabaseCache database_cache(std::filesystem::path folder) {
+  return {.folder = std::move(folder),
+          .watch_build =
+              [](const std::string& subject, const auto& build) {
+                ProgressBar bar("building " + subject);
+                build(bar.callback());
+              },
+          .on_wait =
+              [](const std::string& subject) {
+                warn("waiting for another chase to build " + subject);
+              }};
+}
+
 std::unique_ptr<sweep::Experiment> read_chases(const CommandLine& line, const sweep::Suite& suite,
                                                bool leads, Json& manifest) {
   const std::filesystem::path cache = cache_argument(line);
@@ -71,11 +82,8 @@ std::unique_ptr<sweep::Experiment> read_chases(const CommandLine& line, const sw
     manifest["skipped"].push_back({{"name", name}, {"reason", reason}});
   }
   describe_published(suite.root(), manifest);
-  return sweep::chase_experiment(std::move(races.venues), cache / "databases",
-                                 [](const std::string& map, const auto& build) {
-                                   ProgressBar bar("building " + map);
-                                   build(bar.callback());
-                                 });
+  return sweep::chase_experiment(std::move(races.venues), database_cache(cache / "databases"),
+                                 duration_argument(line, "timeout"));
 }
 
 std::unique_ptr<sweep::Experiment> read_scenes(const sweep::Suite& suite) {
@@ -95,23 +103,34 @@ sweep::SweepOptions sweep_options(const CommandLine& line) {
           .workers = line.has("workers") ? line.count("workers", 1, kMostWorkers) : 0,
           .timeout = duration_argument(line, "timeout"),
           .restart = line.has("restart"),
-          .shard = shard_argument(line)};
+          .shard = shard_argument(line),
+          .on_long_job = [warned = false]() mutable {
+            if (std::exchange(warned, true)) return;
+            warn("a run has taken over a minute; --timeout would fail one that never ends");
+          }};
 }
 
 sweep::SweepSummary run_with_progress(sweep::Experiment& experiment, const Json& manifest,
                                       sweep::SweepOptions options) {
+  const std::string how_to_resume =
+      concat("; the rows so far are kept, and the same command resumes",
+             options.restart ? " if you leave out --restart" : "");
+  bool started = false;
+  std::optional<ProgressBar> bar;  // made late, so that the builds do not count toward its pace
+  options.progress = [&](std::size_t done, std::size_t total) {
+    if (!bar) bar.emplace("sweeping");
+    if (const Progress draw = bar->callback()) draw(done, total);
+  };
+  options.on_journal = [&] {
+    started = true;
+    set_last_words(how_to_resume);
+  };
   try {
-    std::optional<ProgressBar> bar;  // made late, so that the builds do not count toward its pace
-    options.progress = [&](std::size_t done, std::size_t total) {
-      if (!bar) bar.emplace("sweeping");
-      if (const Progress draw = bar->callback()) draw(done, total);
-    };
-    return run_sweep(experiment, manifest, options);
-  } catch (const sweep::Interrupted& stop) {
-    print_aside(concat("chase: stopped; the rows so far are kept, and the same command resumes",
-                       options.restart ? " if you leave out --restart\n" : "\n"));
-    std::raise(stop.signal);
-    throw;
+    const sweep::SweepSummary summary = run_sweep(experiment, manifest, options);
+    set_last_words("");
+    return summary;
+  } catch (const IoError& error) {
+    throw IoError(error.what() + (started ? how_to_resume : ""));
   }
 }
 

@@ -33,7 +33,8 @@ ExitCode verify_command(const Words& words) {
        {"FILE.cpd"},
        "Checks a database's checksums, and its first moves against plain searches. Exits with 1,\n"
        "and names the first wrong pair, if there is one.",
-       "chase verify rooms.cpd --rows all",
+       "chase build maps/rooms.map -o rooms.cpd --moves 8\n"
+       "chase verify rooms.cpd --scen maps/rooms.map.scen",
        {{"rows", "N|all", "how many sources to check against every target", "100"},
         {"scen", "FILE", "also compare with this scenario's costs, which are for 8 moves"},
         {"seed", "S", "chooses the rows", "1"},

@@ -1,7 +1,12 @@
 #include "scenarios/experiments/race.h"
 
+#include <new>
+#include <stdexcept>
+
 #include "cpd/harness/caches.h"
+#include "cpd/support/error.h"
 #include "cpd/support/random.h"
+#include "cpd/support/text.h"
 
 namespace chase::experiments {
 namespace {
@@ -15,7 +20,46 @@ auto make_team(const Choice& choice, const mts::World& world, std::size_t size) 
   return team;
 }
 
+// Stands in for a hunter that could not be made.
+class UnmadeHunter final : public mts::Hunter {
+ public:
+  explicit UnmadeHunter(std::string_view what) : cause_(concat("its constructor threw", what)) {}
+
+  void start() override { throw std::runtime_error(cause_); }
+  Move decide(const mts::View& /*view*/, Budget& /*budget*/) override { return Move::none; }
+
+ private:
+  std::string cause_;
+};
+
+std::unique_ptr<mts::Hunter> make_or_stand_in(const mts::HunterRegistry::Choice& choice,
+                                              const mts::World& world) {
+  try {
+    return choice.make(world);
+  } catch (const std::invalid_argument&) {
+    throw;
+  } catch (const InputError&) {
+    throw;
+  } catch (const IoError&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    return std::make_unique<UnmadeHunter>(concat(": ", error.what()));
+  } catch (...) {
+    return std::make_unique<UnmadeHunter>(" something that is no std::exception");
+  }
+}
+
 }  // namespace
+
+void forgive_constructors(Race& race) {
+  for (mts::HunterRegistry::Choice& hunter : race.hunters) {
+    hunter.make = [strict = hunter](const mts::World& world) {
+      return make_or_stand_in(strict, world);
+    };
+  }
+}
 
 mts::Start start_of(const Instance& instance, std::uint64_t seed) {
   return {.hunters = {instance.start},
@@ -23,12 +67,14 @@ mts::Start start_of(const Instance& instance, std::uint64_t seed) {
           .seed = Random(seed, instance.index).next()};
 }
 
-RaceRunner::RaceRunner(const mts::World& world, const Race& race)
-    : world_(world), race_(race), search_(world.grid()), path_(world.grid().cell_count()) {
-  prey_ = make_team(race.prey, world, race.prey_count);
-  for (const auto& hunter : race.hunters) {
-    teams_.push_back(make_team(hunter, world, race.hunter_count));
-  }
+RaceRunner::RaceRunner(const mts::World& world, const Race& race, Hunters hunters)
+    : world_(world),
+      race_(race),
+      teams_(race.hunters.size()),
+      prey_(make_team(race.prey, world, race.prey_count)),
+      search_(world.grid()),
+      path_(world.grid().cell_count()) {
+  for (std::size_t i = 0; hunters == Hunters::made_at_once && i < teams_.size(); ++i) team_of(i);
   if (race.prey_count > 1 && !race.conditions.teamwork.by_search) world.indexed_database();
 }
 
@@ -52,6 +98,10 @@ void RaceRunner::watch(std::function<void(std::size_t, const mts::Snapshot&)> sp
   spectator_ = std::move(spectator);
 }
 
+void RaceRunner::announce_to(std::function<void(const Heat&, std::size_t)> herald) {
+  herald_ = std::move(herald);
+}
+
 Heat RaceRunner::open_heat(std::size_t limit, std::size_t place) {
   const Instance& instance = race_.instances[place];
   const std::optional<double> start_distance = distance(instance.start, instance.goal);
@@ -60,13 +110,20 @@ Heat RaceRunner::open_heat(std::size_t limit, std::size_t place) {
 }
 
 void RaceRunner::run_chase(Heat& heat, std::size_t hunter) {
+  if (herald_) herald_(heat, hunter);
   mts::Rules rules{.limit = race_.limits[heat.limit],
                    .overrun = race_.overrun,
                    .max_rounds = heat.max_rounds,
                    .conditions = race_.conditions};
   if (spectator_) rules.spectator = [&](const mts::Snapshot& now) { spectator_(hunter, now); };
   heat.results[hunter] =
-      mts::run_chase(world_, teams_[hunter], prey_, team_start(heat.instance), rules);
+      mts::run_chase(world_, team_of(hunter), prey_, team_start(heat.instance), rules);
+}
+
+const mts::Team<mts::Hunter>& RaceRunner::team_of(std::size_t hunter) {
+  mts::Team<mts::Hunter>& team = teams_[hunter];
+  if (team.empty()) team = make_team(race_.hunters[hunter], world_, race_.hunter_count);
+  return team;
 }
 
 // The first of each team starts as the instance says, and the others anywhere that it can reach.

@@ -39,17 +39,26 @@ struct Heat {
 /// The start of an instance's chases, which depends on nothing but the seed and the instance.
 mts::Start start_of(const Instance& instance, std::uint64_t seed);
 
+/// Has each hunter whose constructor throws fail its chases, and not the race. A refusal
+/// (std::invalid_argument), a bad or unwritable file and a lack of memory still end the race.
+void forgive_constructors(Race& race);
+
 /// Runs a race. The world and the race must outlive it.
 class RaceRunner {
  public:
+  enum class Hunters : std::uint8_t { made_at_once, made_at_first_chase };
+
   /// Makes the agents, which loads the database if one of them needs it.
-  RaceRunner(const mts::World& world, const Race& race);
+  RaceRunner(const mts::World& world, const Race& race, Hunters hunters = Hunters::made_at_once);
 
   /// Reports the heats limit by limit. docs/chases.md says how their order keeps the caches fair.
   void run(const std::function<void(const Heat&)>& report, const Progress& progress = {});
 
   /// Shows `spectator` the chases of each hunter, by its place in Race::hunters.
   void watch(std::function<void(std::size_t hunter, const mts::Snapshot&)> spectator);
+
+  /// Tells `herald` of each chase before it starts.
+  void announce_to(std::function<void(const Heat&, std::size_t hunter)> herald);
 
   /// The heat of the instance at `place`, with no chase run yet.
   Heat open_heat(std::size_t limit, std::size_t place);
@@ -61,6 +70,7 @@ class RaceRunner {
   }
 
  private:
+  const mts::Team<mts::Hunter>& team_of(std::size_t hunter);
   mts::Start team_start(const Instance& instance) const;
   std::uint64_t max_rounds(double start_distance) const;
   std::optional<double> distance(Cell from, Cell to);
@@ -72,6 +82,7 @@ class RaceRunner {
   AStar search_;
   PlannedPath path_;
   std::function<void(std::size_t, const mts::Snapshot&)> spectator_;
+  std::function<void(const Heat&, std::size_t)> herald_;
 };
 
 }  // namespace chase::experiments

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cpd/harness/caches.h"
-#include "scenarios/sweep/database_cache.h"
+#include "scenarios/sweep/ground.h"
 #include "scenarios/sweep/suite.h"
 
 namespace chase::sweep {
@@ -21,36 +21,34 @@ constexpr auto kMeasures = std::to_array<std::string_view>(
     {"moves", "rounds", "path_cost", "searches", "expansions", "setup_ns", "think_ns",
      "max_move_ns", "overruns", "decisions", "forfeited_rounds", "prey_caught", "assign_ns"});
 
-// A venue's world, whose database comes from the cache if an agent asks for it.
-class Ground {
- public:
-  Ground(const Venue& venue, const std::filesystem::path& cache, const BuildWatcher& watch_build)
-      : world_(venue.map, venue.moves, [&, this] {
-          watch_build(venue.name, [&](const Progress& progress) {
-            cached_ =
-                cached_database(cache, venue.map, {.moves = venue.moves, .progress = progress});
-          });
-          return cached_->database;
-        }) {}
+// A hunter is made within its first job, so a constructor that crashes or hangs fails only that.
+std::unique_ptr<RaceRunner> runner_on(const Ground& ground, const experiments::Race& race) {
+  return std::make_unique<RaceRunner>(ground.world(), race,
+                                      RaceRunner::Hunters::made_at_first_chase);
+}
 
-  const mts::World& world() const { return world_; }
-  const std::optional<CachedDatabase>& cached() const { return cached_; }
-
- private:
-  std::optional<CachedDatabase> cached_;
-  mts::World world_;
-};
+Json facts_of(const std::optional<CachedDatabase>& cached) {
+  if (!cached) return Json::object();
+  return {{"runs", cached->database.run_count()},
+          {"file_bytes", cached->file.size()},
+          {"memory_bytes", cached->database.memory_bytes()},
+          {"build_seconds", cached->build_seconds},
+          {"build_cpu_seconds", cached->build_cpu_seconds}};
+}
 
 class ChasePass final : public Pass {
  public:
-  // Making the agents here loads what they share, once for all the workers.
+  // Making the prey here loads what they share, once for all the workers.
   ChasePass(const Ground& ground, const Venue::Meeting& meeting, std::size_t limit)
-      : ground_(ground), meeting_(meeting), limit_(limit), runner_(make_runner()) {}
+      : ground_(ground),
+        meeting_(meeting),
+        limit_(limit),
+        runner_(runner_on(ground, meeting.race)) {}
 
   // A worker makes its own agents, or a timed move would pay for copying the parent's pages.
   void set_up_worker() override {
-    inherited_ = std::exchange(runner_, make_runner());
-    if (ground_.cached()) ground_.cached()->touch();
+    inherited_ = std::exchange(runner_, runner_on(ground_, meeting_.race));
+    ground_.touch();
     place_.reset();
   }
 
@@ -70,10 +68,6 @@ class ChasePass final : public Pass {
   }
 
  private:
-  std::unique_ptr<RaceRunner> make_runner() const {
-    return std::make_unique<RaceRunner>(ground_.world(), meeting_.race);
-  }
-
   std::size_t hunter_of(std::size_t job) const { return job % meeting_.race.hunters.size(); }
 
   Heat& heat_of(std::size_t job) {
@@ -97,10 +91,11 @@ class ChasePass final : public Pass {
 
 class ChaseExperiment final : public Experiment {
  public:
-  ChaseExperiment(std::vector<Venue> venues, std::filesystem::path cache, BuildWatcher watch_build)
-      : venues_(std::move(venues)), cache_(std::move(cache)), watch_build_(std::move(watch_build)) {
-    for (const Venue& venue : venues_) {
-      for (const Venue::Meeting& meeting : venue.meetings) {
+  ChaseExperiment(std::vector<Venue> venues, DatabaseCache cache, Limit timeout)
+      : venues_(std::move(venues)), cache_(std::move(cache)), timeout_(std::move(timeout)) {
+    for (Venue& venue : venues_) {
+      for (Venue::Meeting& meeting : venue.meetings) {
+        forgive_constructors(meeting.race);
         for (std::size_t limit = 0; limit < meeting.race.limits.size(); ++limit) {
           passes_.push_back({&venue, &meeting, limit});
         }
@@ -141,7 +136,10 @@ class ChaseExperiment final : public Experiment {
 
   std::unique_ptr<Pass> open(std::size_t pass) override {
     const auto& [venue, meeting, limit] = passes_[pass];
-    auto opened = std::make_unique<ChasePass>(ground_of(*venue), *meeting, limit);
+    const Ground::Need need = survey(*venue).need;
+    const Ground& ground = ground_of(*venue);
+    ground.load(need);
+    auto opened = std::make_unique<ChasePass>(ground, *meeting, limit);
     // Each limit repeats the same chases, and would otherwise find their memory in the cache.
     if (limit > 0) evict_caches();
     return opened;
@@ -163,33 +161,40 @@ class ChaseExperiment final : public Experiment {
     std::size_t limit;
   };
 
+  struct Survey {
+    Ground::Need need;
+    Json database_facts;
+  };
+
   static bool is_timed(const Slot& pass) {
     return pass.meeting->race.limits[pass.limit].unit == Limit::Unit::nanoseconds;
   }
 
   // One at a time, so that a suite needs the memory of its largest map alone.
-  const Ground& ground_of(const Venue& venue) {
-    if (std::exchange(open_venue_, &venue) != &venue) ground_.emplace(venue, cache_, watch_build_);
+  Ground& ground_of(const Venue& venue) {
+    if (std::exchange(open_venue_, &venue) != &venue) {
+      ground_.emplace(venue.name, venue.map, venue.moves, cache_);
+    }
     return *ground_;
   }
 
-  // Makes every agent once, which finds their objections and builds the database if one needs it.
-  void survey(const Venue& venue) {
-    if (databases_.contains(&venue)) return;
-    const Ground& ground = ground_of(venue);
+  // Tries out every agent, which finds their objections and builds the databases that they need.
+  const Survey& survey(const Venue& venue) {
+    if (surveys_.contains(&venue)) return surveys_.at(&venue);
+    Ground& ground = ground_of(venue);
+    std::set<std::string> tried;
     try {
-      for (const Venue::Meeting& meeting : venue.meetings) RaceRunner(ground.world(), meeting.race);
+      for (const Venue::Meeting& meeting : venue.meetings) {
+        runner_on(ground, meeting.race);
+        for (const auto& hunter : meeting.race.hunters) {
+          if (tried.insert(hunter.name).second) ground.try_out(hunter, timeout_);
+        }
+      }
     } catch (const std::invalid_argument& error) {
       venue.entry->fail(error.what());
     }
-    Json& facts = databases_[&venue] = Json::object();
-    if (const std::optional<CachedDatabase>& cached = ground.cached()) {
-      facts = {{"runs", cached->database.run_count()},
-               {"file_bytes", cached->file.size()},
-               {"memory_bytes", cached->database.memory_bytes()},
-               {"build_seconds", cached->build_seconds},
-               {"build_cpu_seconds", cached->build_cpu_seconds}};
-    }
+    return surveys_.emplace(&venue, Survey{ground.loaded(), facts_of(ground.cached())})
+        .first->second;
   }
 
   void describe_map(const Venue& venue, Json& facts) const {
@@ -199,7 +204,7 @@ class ChaseExperiment final : public Experiment {
                   {"width", venue.map.width()},
                   {"height", venue.map.height()},
                   {"nodes", venue.map.passable_cells().size()}});
-    if (databases_.contains(&venue)) facts.update(databases_.at(&venue));
+    if (surveys_.contains(&venue)) facts.update(surveys_.at(&venue).database_facts);
     for (const char* key : {"domain", "published"}) {
       facts.erase(key);
       if (const Setting* value = venue.entry->find(key)) facts[key] = to_json(*value);
@@ -207,21 +212,19 @@ class ChaseExperiment final : public Experiment {
   }
 
   std::vector<Venue> venues_;
-  std::filesystem::path cache_;
-  BuildWatcher watch_build_;
+  DatabaseCache cache_;
+  Limit timeout_;
   std::vector<Slot> passes_;
   const Venue* open_venue_ = nullptr;
   std::optional<Ground> ground_;
-  std::map<const Venue*, Json> databases_;  // of the venues surveyed
+  std::map<const Venue*, Survey> surveys_;
 };
 
 }  // namespace
 
-std::unique_ptr<Experiment> chase_experiment(std::vector<Venue> venues,
-                                             std::filesystem::path database_cache,
-                                             BuildWatcher watch_build) {
-  return std::make_unique<ChaseExperiment>(std::move(venues), std::move(database_cache),
-                                           std::move(watch_build));
+std::unique_ptr<Experiment> chase_experiment(std::vector<Venue> venues, DatabaseCache cache,
+                                             Limit timeout) {
+  return std::make_unique<ChaseExperiment>(std::move(venues), std::move(cache), std::move(timeout));
 }
 
 }  // namespace chase::sweep

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <filesystem>
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "cpd/harness/setting.h"
 #include "scenarios/experiments/chase_row.h"
+#include "scenarios/sweep/database_cache.h"
 #include "scenarios/sweep/experiment.h"
 
 namespace chase::sweep {
@@ -28,13 +27,9 @@ struct Venue {
   std::vector<Meeting> meetings{};
 };
 
-/// Runs a build, showing its progress.
-using BuildWatcher = std::function<void(const std::string& map_name,
-                                        const std::function<void(const Progress&)>& build)>;
-
-/// A pass for each race and limit, a heat for each instance, and a job for each hunter.
-std::unique_ptr<Experiment> chase_experiment(std::vector<Venue> venues,
-                                             std::filesystem::path database_cache,
-                                             BuildWatcher watch_build);
+/// A pass for each race and limit, a heat for each instance, and a job for each hunter. No hunter's
+/// code runs in this process. `timeout` bounds the trial of a hunter's constructor.
+std::unique_ptr<Experiment> chase_experiment(std::vector<Venue> venues, DatabaseCache cache,
+                                             Limit timeout);
 
 }  // namespace chase::sweep

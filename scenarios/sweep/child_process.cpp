@@ -2,15 +2,18 @@
 
 #include <fcntl.h>
 #include <omp.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <new>
 #include <stdexcept>
 
 #include "cpd/support/error.h"
@@ -20,7 +23,13 @@ namespace chase::sweep {
 namespace {
 
 // The first letter of a child's last message. An error's text follows it.
-enum Ending : char { returned = 'r', bad_usage = 'u', bad_input = 'i', other_error = 'e' };
+enum Ending : char {
+  returned = 'r',
+  bad_usage = 'u',
+  bad_input = 'i',
+  bad_output = 'o',
+  other_error = 'e'
+};
 
 std::string run_to_message(const std::function<void()>& work) {
   const auto message = [](Ending ending, const char* text) {
@@ -33,6 +42,10 @@ std::string run_to_message(const std::function<void()>& work) {
     return message(bad_usage, error.what());
   } catch (const InputError& error) {
     return message(bad_input, error.what());
+  } catch (const IoError& error) {
+    return message(bad_output, error.what());
+  } catch (const std::bad_alloc&) {
+    return message(other_error, "out of memory");
   } catch (const std::exception& error) {
     return message(other_error, error.what());
   } catch (...) {
@@ -77,6 +90,17 @@ ChildProcess::~ChildProcess() {
   reap();
 }
 
+bool ChildProcess::ends_within(std::chrono::nanoseconds time) const {
+  // In slices, so that a process that was suspended has lost only one of them.
+  constexpr std::chrono::milliseconds kSlice(500);
+  pollfd end{end_signal(), POLLIN, 0};
+  for (auto left = std::chrono::ceil<std::chrono::milliseconds>(time); left.count() > 0;
+       left -= kSlice) {
+    if (::poll(&end, 1, static_cast<int>(std::min(left, kSlice).count())) > 0) return true;
+  }
+  return false;
+}
+
 void ChildProcess::kill() const {
   if (id_ != 0) ::kill(id_, SIGKILL);
 }
@@ -101,6 +125,7 @@ std::optional<std::string> ChildProcess::finish() {
   if (message.front() == returned) return std::nullopt;
   if (message.front() == bad_usage) throw std::invalid_argument(text);
   if (message.front() == bad_input) throw InputError({}, text);
+  if (message.front() == bad_output) throw IoError(text);
   throw std::runtime_error(text);
 }
 

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -22,6 +23,7 @@ class ChildProcess {
   /// Becomes readable when the child ends.
   int end_signal() const { return messages_.number(); }
 
+  bool ends_within(std::chrono::nanoseconds time) const;
   void kill() const;
 
   /// Waits for the end. Throws what the function threw, as the same kind of error. If it did not

@@ -29,15 +29,50 @@ CachedDatabase open_entry(const std::string& stem, const Map& map, Moves moves) 
   return {*database, bytes, cost.at("seconds").number(), cost.at("cpu_seconds").number()};
 }
 
-void build_entry(const std::string& stem, const Map& map, const BuildOptions& options) {
+void build_entry(const std::string& stem, const std::function<Database()>& build) {
   const auto started = std::chrono::steady_clock::now();
   const std::clock_t cpu_started = std::clock();
-  const Database database = build_database(map, options);
+  const Database database = build();
   const double cpu_seconds = static_cast<double>(std::clock() - cpu_started) / CLOCKS_PER_SEC;
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - started;
   write_file(stem + ".toml",
              concat("seconds = ", seconds.count(), "\ncpu_seconds = ", cpu_seconds, "\n"));
   write_database(database, stem + ".cpd", {.form = FileForm::mapped});
+}
+
+struct CacheRequest {
+  std::string subject;
+  const Map& map;
+  Moves moves;
+  std::string_view suffix;
+  std::function<Database(const Progress&)> build;
+};
+
+CachedDatabase open_or_build(const DatabaseCache& cache, const CacheRequest& request) {
+  const std::string stem = cache.folder / concat(sha256(format_map(request.map)).substr(0, 32),
+                                                 "-moves", static_cast<int>(request.moves),
+                                                 "-format", kFormatVersion, request.suffix);
+  const auto try_to_open = [&]() -> std::optional<CachedDatabase> {
+    try {
+      return open_entry(stem, request.map, request.moves);
+    } catch (const InputError&) {
+      return std::nullopt;
+    }
+  };
+  if (auto entry = try_to_open()) return *entry;
+  try {
+    experiments::make_folder(cache.folder);
+    const Descriptor builder = Descriptor::append_to(stem + ".lock");
+    builder.lock([&] { cache.on_wait(request.subject); });
+    if (auto entry = try_to_open()) return *entry;
+    check_writable(stem + ".cpd");
+    cache.watch_build(request.subject, [&](const Progress& progress) {
+      build_entry(stem, [&] { return request.build(progress); });
+    });
+  } catch (const IoError& error) {
+    throw IoError(concat(error.what(), "; --cache chooses another folder"));
+  }
+  return open_entry(stem, request.map, request.moves);
 }
 
 }  // namespace
@@ -50,25 +85,17 @@ void CachedDatabase::touch() const {
   }
 }
 
-CachedDatabase cached_database(const std::filesystem::path& folder, const Map& map,
-                               const BuildOptions& options) {
-  const std::string stem =
-      folder / concat(sha256(format_map(map)).substr(0, 32), "-moves",
-                      static_cast<int>(options.moves), "-format", kFormatVersion);
-  const auto try_to_open = [&]() -> std::optional<CachedDatabase> {
-    try {
-      return open_entry(stem, map, options.moves);
-    } catch (const InputError&) {
-      return std::nullopt;
-    }
-  };
-  if (auto entry = try_to_open()) return *entry;
-  experiments::make_folder(folder);
-  const Descriptor builder = Descriptor::append_to(stem + ".lock");
-  builder.lock(true);
-  if (auto entry = try_to_open()) return *entry;
-  build_entry(stem, map, options);
-  return open_entry(stem, map, options.moves);
+CachedDatabase DatabaseCache::database(const std::string& name, const Map& map, Moves moves) const {
+  return open_or_build(*this,
+                       {"the database of " + name, map, moves, "", [&](const Progress& progress) {
+                          return build_database(map, {.moves = moves, .progress = progress});
+                        }});
+}
+
+CachedDatabase DatabaseCache::with_index(const std::string& name, const Database& plain) const {
+  return open_or_build(*this,
+                       {"the distance index of " + name, plain.map(), plain.moves(), "-distances",
+                        [&](const Progress& /*progress*/) { return with_distance_index(plain); }});
 }
 
 }  // namespace chase::sweep

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <string>
 
 #include "cpd/build/build.h"
 #include "cpd/support/shared_array.h"
@@ -18,9 +20,20 @@ struct CachedDatabase {
   void touch() const;
 };
 
-/// The database of this graph in this format version, from the folder. One that is missing or
+/// A folder of databases, each named by its graph and the format's version. One that is missing or
 /// damaged is built, while other processes that want it wait.
-CachedDatabase cached_database(const std::filesystem::path& folder, const Map& map,
-                               const BuildOptions& options);
+struct DatabaseCache {
+  std::filesystem::path folder;
+
+  /// Runs a build, showing its progress. `subject` says what is built.
+  std::function<void(const std::string& subject, const std::function<void(const Progress&)>& build)>
+      watch_build;
+  std::function<void(const std::string& subject)> on_wait;
+
+  CachedDatabase database(const std::string& name, const Map& map, Moves moves) const;
+
+  /// The same rows with a distance index, as an entry of their own.
+  CachedDatabase with_index(const std::string& name, const Database& plain) const;
+};
 
 }  // namespace chase::sweep

@@ -6,7 +6,9 @@
 
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <system_error>
+#include <thread>
 
 #include "cpd/support/error.h"
 
@@ -20,6 +22,10 @@ Descriptor Descriptor::append_to(const std::filesystem::path& path) {
   Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
   if (file.number_ < 0) fail_with_errno(path.string() + ": cannot write");
   return file;
+}
+
+Descriptor Descriptor::of_folder(const std::filesystem::path& path) {
+  return Descriptor(::open((path / ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
 
 bool Descriptor::write(std::string_view bytes) const {
@@ -41,11 +47,20 @@ std::string Descriptor::read_to_end() const {
   }
 }
 
-bool Descriptor::lock(bool wait) const {
-  while (::flock(number_, LOCK_EX | (wait ? 0 : LOCK_NB)) != 0) {
-    if (errno != EINTR) return errno != EWOULDBLOCK;
+bool Descriptor::try_lock(Lock kind) const {
+  const int operation = (kind == Lock::alone ? LOCK_EX : LOCK_SH) | LOCK_NB;
+  for (int tries = 0; ::flock(number_, operation) != 0 && errno == EWOULDBLOCK; ++tries) {
+    if (tries == 20) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
   return true;
+}
+
+void Descriptor::lock(const std::function<void()>& on_wait) const {
+  if (try_lock()) return;
+  on_wait();
+  while (::flock(number_, LOCK_EX) != 0 && errno == EINTR) {
+  }
 }
 
 void fail_with_errno(const std::string& what) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,15 +23,24 @@ class Descriptor {
   /// Makes the file if it is missing. Throws IoError.
   static Descriptor append_to(const std::filesystem::path& path);
 
+  /// For its locks. One that cannot be opened has a negative number, and grants them all.
+  static Descriptor of_folder(const std::filesystem::path& path);
+
   int number() const { return number_; }
 
   /// Whether all the bytes were taken. If not, errno says why.
   bool write(std::string_view bytes) const;
   std::string read_to_end() const;
 
+  enum class Lock : std::uint8_t { alone, shared };
+
   /// Takes the file's lock, which lasts until every process has closed this descriptor. False if
-  /// another holds it and `wait` is false. A file system without locks grants it.
-  bool lock(bool wait) const;
+  /// another holds it, and does not let go within a second: the workers of a process that was just
+  /// killed outlive it by a moment. A file system without locks grants it.
+  bool try_lock(Lock kind = Lock::alone) const;
+
+  /// Waits for the lock, and says so first if that will take a while.
+  void lock(const std::function<void()>& on_wait) const;
 
  private:
   int number_;

@@ -1,8 +1,6 @@
 #include "scenarios/sweep/journal.h"
 
 #include <algorithm>
-#include <chrono>
-#include <thread>
 
 #include <fmt/core.h>
 
@@ -54,18 +52,15 @@ std::vector<fs::path> journal_files(const fs::path& folder) {
 
 Descriptor open_alone(const fs::path& path) {
   Descriptor file = Descriptor::append_to(path);
-  // The workers of a sweep that was just killed may hold the lock a moment longer.
-  for (int tries = 0; !file.lock(false); ++tries) {
-    if (tries == 20) {
-      throw IoError(at({path.parent_path().parent_path().string()},
-                       "another sweep is writing to this folder"));
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-  }
+  if (!file.try_lock()) refuse_busy_folder(path.parent_path().parent_path());
   return file;
 }
 
 }  // namespace
+
+void refuse_busy_folder(const fs::path& results) {
+  throw IoError(at({results.string()}, "another sweep is writing to this folder"));
+}
 
 std::vector<std::string> journal_fingerprints(const fs::path& folder) {
   std::vector<std::string> fingerprints;
@@ -104,8 +99,11 @@ void JournalWriter::write(std::string_view label, std::string_view text) const {
   }
 }
 
-JournalContents::JournalContents(const fs::path& folder, std::size_t job_count) : rows_(job_count) {
+JournalContents::JournalContents(const fs::path& folder, std::size_t job_count,
+                                 std::string_view fingerprint)
+    : rows_(job_count) {
   for (const fs::path& file : journal_files(folder)) {
+    if (!file.filename().string().starts_with(fingerprint)) continue;
     const SharedArray<char>& bytes = files_.emplace_back(map_file(file));
     read({bytes.data(), bytes.size()});
   }

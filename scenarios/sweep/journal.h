@@ -14,6 +14,9 @@
 // fingerprint. A record is one write with a checksum, so a kill loses at most the one in hand.
 namespace chase::sweep {
 
+/// Throws the IoError for a folder of results that another sweep has locked.
+[[noreturn]] void refuse_busy_folder(const std::filesystem::path& results);
+
 /// The fingerprints of the sweeps that have files in the folder.
 std::vector<std::string> journal_fingerprints(const std::filesystem::path& folder);
 
@@ -39,7 +42,9 @@ class JournalWriter {
 /// The sound records of all the shards. Where two have the same job, the first stands.
 class JournalContents {
  public:
-  JournalContents(const std::filesystem::path& folder, std::size_t job_count);
+  /// With a fingerprint, the files of any other sweep are passed over.
+  JournalContents(const std::filesystem::path& folder, std::size_t job_count,
+                  std::string_view fingerprint = {});
 
   bool has(std::size_t job) const { return !rows_[job].empty(); }
   std::size_t row_count() const { return row_count_; }

@@ -8,6 +8,7 @@
 #include "cpd/support/error.h"
 #include "cpd/support/input_file.h"
 #include "cpd/support/text.h"
+#include "scenarios/experiments/cache_folder.h"
 
 namespace chase::sweep {
 namespace {
@@ -20,10 +21,9 @@ constexpr int kManifestVersion = 1;
 constexpr char kSound = '+';
 constexpr char kFailed = '-';
 
-std::size_t write_rows(const fs::path& path, const experiments::Row& columns,
+std::size_t write_rows(AtomicFile& file, const experiments::Row& columns,
                        const JournalContents& rows) {
   constexpr std::size_t kBufferBytes = 1 << 20;
-  AtomicFile file(path);
   std::string buffer = experiments::csv_header(columns);
   std::size_t failures = 0;
   for (std::size_t job = 0; job < rows.row_count(); ++job) {
@@ -33,8 +33,11 @@ std::size_t write_rows(const fs::path& path, const experiments::Row& columns,
     if (buffer.size() > kBufferBytes) file.write(std::exchange(buffer, {}));
   }
   file.write(buffer);
-  file.commit();
   return failures;
+}
+
+std::string manifest_text(const Json& manifest) {
+  return manifest.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace
@@ -47,6 +50,16 @@ std::string journal_entry(const experiments::Row& row) {
 
 ResultsFolder::ResultsFolder(fs::path path, std::string fingerprint)
     : path_(std::move(path)), fingerprint_(std::move(fingerprint)) {}
+
+void ResultsFolder::occupy(Descriptor::Lock lock) {
+  experiments::make_folder(path_);
+  lock_ = Descriptor::of_folder(path_);
+  if (!lock_.try_lock(lock)) refuse_busy_folder(path_);
+}
+
+void ResultsFolder::check_writable() const {
+  for (const char* name : {"runs.csv", "manifest.json"}) chase::check_writable(path_ / name);
+}
 
 void ResultsFolder::refuse(const std::string& what) const {
   throw InputError({path_.string()},
@@ -72,13 +85,13 @@ std::optional<Json> ResultsFolder::finished_manifest() const {
 }
 
 void ResultsFolder::write_manifest(const Json& manifest) const {
-  write_file(path_ / "manifest.json",
-             manifest.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+  write_file(path_ / "manifest.json", manifest_text(manifest));
 }
 
 std::size_t ResultsFolder::finish(const experiments::Row& columns, const JournalContents& rows,
                                   const Json& manifest) const {
-  const std::size_t failures = write_rows(path_ / "runs.csv", columns, rows);
+  AtomicFile rows_file(path_ / "runs.csv");
+  const std::size_t failures = write_rows(rows_file, columns, rows);
   Json whole{{"format", "chase-manifest"},  {"version", kManifestVersion},
              {"fingerprint", fingerprint_}, {"complete", true},
              {"rows", rows.row_count()},    {"failures", failures}};
@@ -87,7 +100,11 @@ std::size_t ResultsFolder::finish(const experiments::Row& columns, const Journal
   if (!machines.empty()) whole.update(machines.front());
   if (machines.size() > 1) whole["machines"] = machines;
   whole.update(manifest);
-  write_manifest(whole);
+  // Both are written before either replaces the old, so a full disk leaves a pair that agrees.
+  AtomicFile manifest_file(path_ / "manifest.json");
+  manifest_file.write(manifest_text(whole));
+  rows_file.commit();
+  manifest_file.commit();
   remove_journal(journal());
   return failures;
 }

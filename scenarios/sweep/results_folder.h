@@ -18,6 +18,13 @@ class ResultsFolder {
 
   std::filesystem::path journal() const { return path_ / "journal"; }
 
+  /// Makes the folder, and keeps other sweeps out while this object lives; shards may share it.
+  /// Throws IoError.
+  void occupy(Descriptor::Lock lock);
+
+  /// Throws the IoError that finish() would meet at once.
+  void check_writable() const;
+
   /// The manifest of this sweep, if it has finished here. Throws InputError if the folder holds
   /// another's rows.
   std::optional<Json> finished_manifest() const;
@@ -33,6 +40,7 @@ class ResultsFolder {
 
   std::filesystem::path path_;
   std::string fingerprint_;
+  Descriptor lock_;
 };
 
 /// A row as the journal keeps it.

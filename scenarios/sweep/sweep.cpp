@@ -95,47 +95,53 @@ SweepSummary run_sweep(Experiment& experiment, Json manifest, const SweepOptions
   Json inputs;
   together([&] { inputs = hash_inputs(experiment); });
   const std::string fingerprint = fingerprint_of(experiment, inputs);
-  const ResultsFolder folder(options.folder, fingerprint);
+  ResultsFolder folder(options.folder, fingerprint);
   SweepSummary summary{.rows = job_count(experiment), .leads = rank.number == 1};
 
-  Crew crew{.timeout = options.timeout};
+  Crew crew{.timeout = options.timeout, .on_long_job = options.on_long_job};
   std::optional<Json> finished;
   together([&] {
     crew.processors = seat_workers(options.workers, experiment.has_time_limits());
+    if (summary.leads)
+      folder.occupy(options.shard ? Descriptor::Lock::shared : Descriptor::Lock::alone);
     if (!options.restart) finished = folder.finished_manifest();
   });
   if (first_rank_with(finished.has_value())) {
     summary.resumed = summary.done = summary.rows;
     if (finished && summary.leads && !options.shard) {
       summary.failures = finished->at("failures");
-      folder.write_manifest(redescribed(*finished, manifest, experiment));
+      const Json current = redescribed(*finished, manifest, experiment);
+      // Without regard to order, which an erased and restored key would change.
+      if (nlohmann::json(current) != nlohmann::json(*finished)) folder.write_manifest(current);
     }
     summary.was_finished = true;
     return summary;
   }
+  together([&] { folder.check_writable(); });
   together([&] { experiment.prepare(rank); });
   together([&] {
     if (options.restart && summary.leads) remove_journal(folder.journal());
   });
   std::vector<std::vector<bool>> wanted;
   together([&] {
-    const JournalContents known(folder.journal(), summary.rows);
+    const JournalContents known(folder.journal(), summary.rows, fingerprint);
     summary.resumed = known.row_count();
     wanted = wanted_jobs(experiment, shard, known);
   });
   together([&] {
     const JournalWriter journal(folder.journal(), fingerprint, shard, describe_machine());
+    if (options.on_journal) options.on_journal();
     run_passes(experiment, wanted, crew, journal, summary.leads ? options.progress : Progress{});
   });
   if (!summary.leads) return summary;
 
-  const JournalContents rows(folder.journal(), summary.rows);
+  const JournalContents rows(folder.journal(), summary.rows, fingerprint);
   summary.done = rows.row_count();
   if (options.shard) return summary;
   if (summary.done < summary.rows) {
     throw IoError(at({options.folder.string()},
                      "rows are missing; every rank must see this folder, and nothing else may "
-                     "change it. The same command makes them again"));
+                     "change it"));
   }
   manifest.update({{"workers", crew.processors.size()},
                    {"ranks", rank.count},

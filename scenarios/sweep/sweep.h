@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "cpd/harness/limit.h"
@@ -18,6 +19,8 @@ struct SweepOptions {
   bool restart = false;
   std::optional<Shard> shard{};  ///< Run this share, and leave its rows in the journal.
   Progress progress{};
+  std::function<void()> on_long_job{};  ///< See Crew.
+  std::function<void()> on_journal{};   ///< From this call on, a sweep that stops can be resumed.
 };
 
 struct SweepSummary {
@@ -30,7 +33,7 @@ struct SweepSummary {
 };
 
 /// `manifest` holds what the suite says of itself. Throws InputError if the folder holds another
-/// sweep, and Interrupted.
+/// sweep, and IoError if it is in use or cannot be written.
 SweepSummary run_sweep(Experiment& experiment, Json manifest, const SweepOptions& options);
 
 }  // namespace chase::sweep

@@ -1,75 +1,22 @@
 #include "scenarios/sweep/workers.h"
 
 #include <poll.h>
-#include <sys/mman.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <chrono>
-#include <csignal>
 #include <memory>
+#include <stdexcept>
 
 #include "cpd/support/text.h"
 #include "scenarios/sweep/child_process.h"
 #include "scenarios/sweep/machine.h"
+#include "scenarios/sweep/shared_memory.h"
 
 namespace chase::sweep {
 namespace {
 
-// An array that forked processes share.
-template <class T>
-class SharedMemory {
- public:
-  explicit SharedMemory(std::size_t count) : bytes_(std::max<std::size_t>(count, 1) * sizeof(T)) {
-    void* const memory =
-        ::mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
-    items_ = static_cast<T*>(memory);
-    std::uninitialized_value_construct_n(items_, count);
-  }
-  ~SharedMemory() { ::munmap(items_, bytes_); }
-  SharedMemory(const SharedMemory&) = delete;
-  SharedMemory& operator=(const SharedMemory&) = delete;
-
-  T& operator[](std::size_t index) const { return items_[index]; }
-  T* operator->() const { return items_; }
-
- private:
-  std::size_t bytes_;
-  T* items_;
-};
-
-volatile std::sig_atomic_t stop_signal = 0;
-
-// While it lives, a signal to stop is noted, so that the workers can be ended first.
-class StopSignals {
- public:
-  StopSignals() {
-    stop_signal = 0;
-    struct sigaction note {};
-    note.sa_handler = [](int signal) { stop_signal = signal; };
-    for (std::size_t i = 0; i < kSignals.size(); ++i) {
-      ::sigaction(kSignals[i], nullptr, &before_[i]);
-      if (before_[i].sa_handler != SIG_IGN) ::sigaction(kSignals[i], &note, nullptr);
-    }
-  }
-  ~StopSignals() {
-    for (std::size_t i = 0; i < kSignals.size(); ++i) {
-      ::sigaction(kSignals[i], &before_[i], nullptr);
-    }
-  }
-  StopSignals(const StopSignals&) = delete;
-  StopSignals& operator=(const StopSignals&) = delete;
-
-  static void check() {
-    if (stop_signal != 0) throw Interrupted(stop_signal);
-  }
-
- private:
-  static constexpr std::array kSignals{SIGINT, SIGTERM};
-  std::array<struct sigaction, kSignals.size()> before_{};
-};
+constexpr std::uint64_t kSecondNs = 1'000'000'000;
 
 std::uint64_t now_ns() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
@@ -92,14 +39,13 @@ class Pool {
   }
 
   void run(const std::function<void(std::size_t)>& progress) {
-    const StopSignals signals;
     // A worker that dies leaves the rest of its heat for another lap.
     while (any_pending()) {
       counters_->next_heat = 0;
       for (std::size_t seat = 0; seat < std::min(workers_.size(), size_.heats); ++seat) hire(seat);
       while (std::ranges::any_of(workers_, [](const Worker& worker) { return !!worker.process; })) {
         wait_for_an_end();
-        stop_late_workers();
+        see_to_late_workers();
         progress(std::min<std::size_t>(counters_->done, wanted_count_));
       }
     }
@@ -167,7 +113,6 @@ class Pool {
     const std::uint64_t timeout_ms = has_timeout() ? crew_.timeout.amount / 1'000'000 : kIdle;
     ::poll(ends.data(), ends.size(),
            static_cast<int>(std::clamp<std::uint64_t>(timeout_ms / 4, 1, 500)));
-    StopSignals::check();
     for (std::size_t seat = 0; seat < ends.size(); ++seat) {
       if (ends[seat].revents != 0) see_off(seat);
     }
@@ -175,14 +120,22 @@ class Pool {
 
   bool has_timeout() const { return crew_.timeout.unit != Limit::Unit::none; }
 
-  void stop_late_workers() {
-    for (std::size_t seat = 0; has_timeout() && seat < workers_.size(); ++seat) {
+  void see_to_late_workers() {
+    constexpr std::uint64_t kPatienceNs = 60 * kSecondNs;
+    const std::uint64_t now = now_ns();
+    // So long a gap means Ctrl-Z, or a job that its scheduler suspended. No run is to blame.
+    if (now - std::exchange(last_look_ns_, now) > 2 * kSecondNs) woken_ns_ = now;
+    for (std::size_t seat = 0; seat < workers_.size(); ++seat) {
+      Worker& worker = workers_[seat];
       const std::size_t job = desks_[seat].job;
-      const std::uint64_t started = desks_[seat].started_ns;
-      if (!workers_[seat].process || job == kIdle) continue;
-      if (now_ns() - started <= crew_.timeout.amount || workers_[seat].late_job != kIdle) continue;
-      workers_[seat].late_job = job;
-      workers_[seat].process->kill();
+      const std::uint64_t started = std::max(desks_[seat].started_ns.load(), woken_ns_);
+      if (!worker.process || job == kIdle || worker.late_job != kIdle || started > now) continue;
+      if (has_timeout() && now - started > crew_.timeout.amount) {
+        worker.late_job = job;
+        worker.process->kill();
+      } else if (!has_timeout() && now - started > kPatienceNs && crew_.on_long_job) {
+        crew_.on_long_job();
+      }
     }
   }
 
@@ -210,6 +163,8 @@ class Pool {
   SharedMemory<std::atomic<bool>> pending_;
   SharedMemory<Desk> desks_;
   std::vector<Worker> workers_;
+  std::uint64_t last_look_ns_ = now_ns();
+  std::uint64_t woken_ns_ = 0;
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
-#include <stdexcept>
 #include <vector>
 
 #include "cpd/harness/limit.h"
@@ -15,13 +14,8 @@ struct Crew {
   /// The processor of each worker, or none for a worker that may roam.
   std::vector<std::optional<int>> processors{};
   Limit timeout{};  ///< For one job.
-};
-
-/// Ctrl-C, or another signal to stop, has ended the workers.
-class Interrupted : public std::runtime_error {
- public:
-  explicit Interrupted(int number) : std::runtime_error("interrupted"), signal(number) {}
-  int signal;
+  /// Without a timeout, called again and again while a job is over a minute old.
+  std::function<void()> on_long_job{};
 };
 
 /// Takes a job's row, in whichever process made it.
