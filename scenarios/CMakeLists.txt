@@ -7,6 +7,9 @@ add_subdirectory(experiments)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(chase_cli ${cli_sources})
+include(embed.cmake)
+chase_embed(chase_cli HEADER completion_scripts.h NAMESPACE chase::cli
+  FILES cli/shells/completion.bash cli/shells/completion.fish cli/shells/completion.zsh)
 target_compile_definitions(chase_cli PRIVATE CHASE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(chase_cli
   PUBLIC chase::build chase::mts

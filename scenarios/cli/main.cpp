@@ -1,3 +1,3 @@
 #include "scenarios/cli/program.h"
 
-int main(int argc, char** argv) { return chase::cli::run_program({argv + 1, argv + argc}); }
+int main(int argc, char** argv) { return chase::cli::run_main(argc, argv); }

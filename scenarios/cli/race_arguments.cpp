@@ -1,5 +1,6 @@
 #include "scenarios/cli/race_arguments.h"
 
+#include "scenarios/cli/completion.h"
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/run_conditions.h"
 #include "scenarios/cli/run_instances.h"
@@ -8,10 +9,11 @@ namespace chase::cli {
 
 std::vector<Option> with_race_options(const std::vector<Option>& options) {
   std::vector<Option> all = with_map_options(with_condition_options(
-      {{"hunters", "LIST", "the hunters; ratios are to the first", "mtscopa,iara"},
+      {{"hunters", "LIST", "the hunters; ratios are to the first", "mtscopa,iara",
+        completer_of(mts::hunter_registry())},
        {"limits", "LIST", "times (3us), expansions (500exp) or none", "3us,30us,300us,3000us"},
        {"overrun", "count|forfeit", "whether a late move also costs rounds", "count"},
-       {"prey", "NAME", "the prey", "scripted"},
+       {"prey", "NAME", "the prey", "scripted", completer_of(mts::prey_registry())},
        {"scen", "FILE", "a scenario with the starts (default: seeded pairs)"},
        {"instances", "N", "how many to run (default: the whole scenario, or 100 pairs)"},
        {"top-up", "", "add seeded pairs if the scenario has fewer than --instances"},

@@ -1,10 +1,13 @@
-// The chase program with a hunter that goes wrong, in a chosen way, whenever it starts on an odd
-// row.
+// The chase program with hunters that go wrong: each in its own way, whenever it starts on an odd
+// row or, with ":made=1", as it is made. With CHASE_HOLD set, it also halts in its first write.
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <stdexcept>
+#include <utility>
 
 #include "cpd/support/parallel.h"
 #include "mts/registry.h"
@@ -30,20 +33,43 @@ class Faulty final : public mts::Hunter {
 };
 
 void add(const std::string& name, const std::function<Move()>& fault) {
-  mts::hunter_registry().add({name, "goes wrong", {}, [fault](const mts::World& world, auto&) {
-                                return std::make_unique<Faulty>(world.database(), fault);
-                              }});
+  const auto make = [fault](const mts::World& world, const Arguments& arguments) {
+    if (arguments.flag("made")) fault();
+    return std::make_unique<Faulty>(world.database(), fault);
+  };
+  mts::hunter_registry().add(
+      {name, "goes wrong", {{"made", "1: in its constructor", 0, 0, 1}}, make});
 }
 
 }  // namespace
 
+// Replaces the C library's. Every file is synced when it is whole but not yet in place, which is
+// the worst moment for a fault. The hold lasts until standard input ends.
+extern "C" int fsync(int fd) {
+  static bool holds = std::getenv("CHASE_HOLD") != nullptr;
+  if (std::exchange(holds, false)) {
+    std::fputs("held\n", stderr);
+    std::getchar();
+  }
+  return static_cast<int>(::syscall(SYS_fsync, fd));
+}
+
 int main(int count, char** words) {  // NOLINT(bugprone-exception-escape): only for a bad name
   add("crashes", [] { return static_cast<Move>(std::raise(SIGKILL)); });
+  add("aborts", []() -> Move { std::abort(); });
   add("exits", []() -> Move { std::_Exit(0); });
   add("throws", []() -> Move { throw std::runtime_error("no \"idea\",\nnone\\n"); });
+  add("flings", []() -> Move { throw 7; });  // NOLINT(bugprone-std-exception-baseclass)
+  add("refuses", []() -> Move { throw std::invalid_argument("not on this map"); });
   add("cheats", [] { return static_cast<Move>(77); });
   add("hangs", []() -> Move {
+    std::fputs("held\n", stderr);
     for (;;) ::pause();
+  });
+  // Sound, and it counts how often it is made.
+  add("counts", [] {
+    std::fputs("made\n", stderr);
+    return Move::none;
   });
   // Sound, but it needs OpenMP in a worker.
   add("spreads", [] {
@@ -55,5 +81,5 @@ int main(int count, char** words) {  // NOLINT(bugprone-exception-escape): only 
     while (::access("go", F_OK) != 0) ::usleep(1000);
     return Move::none;
   });
-  return cli::run_program({words + 1, words + count});
+  return cli::run_main(count, words);
 }

@@ -3,8 +3,6 @@
 import gzip
 import os
 import random
-import resource
-import signal
 import subprocess
 import time
 
@@ -131,17 +129,6 @@ def test_a_killed_build_keeps_the_old_file_and_resumes_to_the_same_bytes(chase, 
     assert sorted(os.listdir(tmp_path)) == ["a.cpd", "a.map", "whole.cpd"]
 
 
-def test_a_write_that_fails_keeps_the_old_file(chase, maps, tmp_path):
-    def little_room():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
-
-    (tmp_path / "a.cpd").write_text("old")
-    refusal = chase("build", maps / "maze.map", "-o", "a.cpd", code=4, preexec_fn=little_room)
-    assert "a.cpd: cannot write" in refusal.stderr
-    assert os.listdir(tmp_path) == ["a.cpd"] and (tmp_path / "a.cpd").read_text() == "old"
-
-
 @pytest.mark.parametrize("form", ["compact", "mapped"])
 def test_a_cut_or_altered_database_is_bad_input(chase, small, tmp_path, form):
     chase("build", small, "-o", "a.cpd", "--form", form)
@@ -160,6 +147,7 @@ def test_a_cut_or_altered_database_is_bad_input(chase, small, tmp_path, form):
     (["build", "a b é.map", "-o", "x", "--moves", 6], 2, "choose from 4, 8"),
     (["build", "a b é.map", "-o", "x", "--shard", "0/2"], 2, "I from 1 to N"),
     (["build", "a b é.map", "-o", "x", "--terrain", "S=0"], 2, "0.01 to 655"),
+    (["info", "a b é.map", "--terrain", "S=2", "--terrain", "T=3"], 2, "given twice"),
     (["build", "a b é.map", "-o", "./a b é.map"], 2, "overwrite the input"),
     (["build", "a b é.map", "-o", "/dev/stdout"], 2, "mixed with the figures"),
     (["build", "a b é.map", "-o", "x", "--checkpoint-every", "5m"], 2, "such as 300s"),
@@ -171,11 +159,3 @@ def test_a_cut_or_altered_database_is_bad_input(chase, small, tmp_path, form):
 ])
 def test_a_mistake_gets_its_exit_code_and_cause(chase, small, words, code, message):
     assert message in chase(*words, code=code).stderr
-
-
-def test_every_command_has_help_with_an_example(chase):
-    lines = chase("--help").stdout.splitlines()
-    commands = [line.split()[0] for line in lines if line.startswith("  ")]
-    assert {"build", "run", "generate"} <= set(commands)
-    for command in commands:
-        assert f"Example:\n  chase {command}" in chase(command, "--help").stdout

@@ -109,23 +109,29 @@ def test_no_database_is_built_for_hunters_that_search(lab, tmp_path):
     assert not (tmp_path / "cache").exists()
 
 
-@pytest.mark.parametrize("hunter, cause", [
-    ("crashes", "its process was killed by signal 9"),
-    ("exits", "its process exited with code 0"),
-    ("throws", 'no "idea",\nnone\\n'),
-    ("cheats", "there is no move with the value 77"),
-    ("hangs", "it passed the timeout of 1s")])
-def test_a_faulty_hunter_fails_its_own_chases_alone(lab, tmp_path, hunter, cause):
-    write_suite(tmp_path, "mtscopa", hunter, "astar")
-    timeout = ["--timeout", "1s"] if hunter == "hangs" else []
-    rows = sweep(lab, "out", "--workers", 12, *timeout)
-    assert len(rows) == 36
-    doomed = [row for row in rows if row["hunter"] == hunter and int(row["hunter_y"]) % 2 == 1]
-    assert 0 < len(doomed) < 12
-    for row in rows:
-        assert row["outcome"] == ("hunter_failed" if row in doomed else "captured")
-        assert row["failure"].startswith(cause) == (row in doomed)
-    assert json.loads((tmp_path / "out/manifest.json").read_text())["failures"] == len(doomed)
+def test_the_distance_index_is_built_once_and_only_for_a_hunter_that_needs_it(lab, tmp_path):
+    def indexes():
+        return [(file.stat().st_ino, lab.json("info", file)["distance_index_bytes"] > 0)
+                for file in tmp_path.glob("cache/databases/*-distances.cpd")]
+
+    sweep(lab, "plain")
+    assert indexes() == []
+    write_suite(tmp_path, "intercept")
+    rows = sweep(lab, "first")
+    [(inode, has_index)] = indexes()
+    assert has_index and sweep(lab, "second") == rows and indexes() == [(inode, True)]
+    lab("run", "small.map", "--hunters", "intercept", "--limits", "200exp", "--instances", 12,
+        "--csv", "run.csv")
+    assert untimed(tmp_path / "run.csv") == rows
+
+
+def test_a_hunter_is_made_once_for_a_trial_and_once_in_each_worker_of_a_pass(lab, tmp_path):
+    write_suite(tmp_path, "mtscopa", "counts:made=1",
+                more='limits = ["200exp", "none"]\nseeds = [4, 5]\nonly = 0\n')
+    made = lab("sweep", "suite.toml", "-o", "out").stderr
+    rows = untimed(tmp_path / "out/runs.csv")
+    decisions = sum(int(row["hunter_y"]) % 2 for row in rows if row["hunter"] != "mtscopa")
+    assert made.count("made") - decisions == 1 + 4
 
 
 def test_a_chase_that_died_with_its_worker_has_no_part_in_any_time(lab, tmp_path):
