@@ -35,41 +35,45 @@ struct NodeCloud {
   }
 };
 
-// Finds the one nearest point in constant time, wherever one is within a cell's side.
+// Finds the one nearest point in constant time, wherever one is within a few cells.
 class NearestNodeGrid {
  public:
-  NearestNodeGrid(const Box& box, const NodeCloud& cloud)
+  NearestNodeGrid(const Box& box, const NodeCloud& cloud, std::span<const NodeId> ids)
       : cells_(Cells::about(box, cloud.points.size())),
         first_(cells_.count() + 1),
         entries_(cloud.points.size()) {
     const auto cell_of = [&](const Coordinates& at) { return cells_.index({at[0], at[1]}); };
     for (const Coordinates& at : cloud.points) ++first_[cell_of(at)];
     std::partial_sum(first_.begin(), first_.end(), first_.begin());
-    for (NodeId index = 0; const Coordinates& at : cloud.points) {
-      entries_[--first_[cell_of(at)]] = {at, index++};
+    for (std::size_t index = 0; const Coordinates& at : cloud.points) {
+      entries_[--first_[cell_of(at)]] = {at, ids[index++]};
     }
   }
 
   std::optional<NodeId> nearest(const Coordinates& point) const {
-    const float side = cells_.side();
-    const int left = cells_.column(point[0] - side);
-    const int right = cells_.column(point[0] + side);
-    float least = square(side);
-    NodeId best = 0;
-    for (int row = cells_.row(point[1] - side); row <= cells_.row(point[1] + side); ++row) {
-      for (std::uint32_t i = first_[cells_.index(left, row)];
-           i < first_[cells_.index(right, row) + 1]; ++i) {
-        const auto& [at, index] = entries_[i];
-        const float gap =
-            square(at[0] - point[0]) + square(at[1] - point[1]) + square(at[2] - point[2]);
-        best = gap < least ? index : best;
-        least = std::min(least, gap);
-      }
-    }
-    return least < square(side) ? std::optional(best) : std::nullopt;
+    const std::optional<NodeId> near = nearest_within(point, cells_.side());
+    return near ? near : nearest_within(point, 3 * cells_.side());
   }
 
  private:
+  std::optional<NodeId> nearest_within(const Coordinates& point, float reach) const {
+    const int left = cells_.column(point[0] - reach);
+    const int right = cells_.column(point[0] + reach);
+    float least = square(reach);
+    NodeId best = 0;
+    for (int row = cells_.row(point[1] - reach); row <= cells_.row(point[1] + reach); ++row) {
+      for (std::uint32_t i = first_[cells_.index(left, row)];
+           i < first_[cells_.index(right, row) + 1]; ++i) {
+        const auto& [at, id] = entries_[i];
+        const float gap =
+            square(at[0] - point[0]) + square(at[1] - point[1]) + square(at[2] - point[2]);
+        best = gap < least ? id : best;
+        least = std::min(least, gap);
+      }
+    }
+    return least < square(reach) ? std::optional(best) : std::nullopt;
+  }
+
   Cells cells_;
   std::vector<std::uint32_t> first_;
   std::vector<std::pair<Coordinates, NodeId>> entries_;
@@ -80,7 +84,7 @@ struct NodeIndex::Tree {
       : world(of),
         ids(std::move(chosen)),
         cloud(of, places, ids),
-        grid(of.bounds(), cloud),
+        grid(of.bounds(), cloud, ids),
         index(3, cloud) {}
 
   const World& world;
@@ -99,8 +103,8 @@ NodeIndex::~NodeIndex() = default;
 std::span<NodeId> NodeIndex::nearest(Place place, std::span<NodeId> room) const {
   std::array<float, kMostNearest> distances;
   const Coordinates point = coordinates(tree_->world, place);
-  if (const auto index = room.size() == 1 ? tree_->grid.nearest(point) : std::nullopt) {
-    room[0] = tree_->ids[*index];
+  if (const auto id = room.size() == 1 ? tree_->grid.nearest(point) : std::nullopt) {
+    room[0] = *id;
     return room;
   }
   const std::span<NodeId> found = room.first(tree_->index.knnSearch(

@@ -274,6 +274,20 @@ TEST(Roadmap, ItConnectsWhatTheWorldConnectsHoweverFewItsSamples) {
   }
 }
 
+TEST(Roadmap, TheNearestNodeIsTheOneThatBruteForceFinds) {
+  // Nodes along the walls leave gaps of every width.
+  const Staged staged(bare_world("{ size = [60, 40] }", {"roadmap.sampling=obstacle"}));
+  const Roadmap& roadmap = staged.simulation.roadmap();
+  Random random(1);
+  for (int trial = 0; trial < 500; ++trial) {
+    const Vec2 point = random_in(roadmap.world().bounds(), random);
+    const auto range = [&](Place place) { return distance(place.at, point); };
+    std::array<NodeId, 1> room{};
+    EXPECT_FLOAT_EQ(range(roadmap.place(roadmap.nearest({point}, room).front())),
+                    range(std::ranges::min(roadmap.network().places, {}, range)));
+  }
+}
+
 TEST(Roadmap, EveryLinkKeepsTheClearance) {
   const Staged staged(bare_world(kCluttered, {"roadmap = { nodes = 100, clearance = 0.7 }"}));
   const Roadmap& roadmap = staged.simulation.roadmap();
