@@ -112,7 +112,8 @@ ExitCode report_command(const Words& words) {
          "the hunter or variant that the others are compared with (default: the suite's, else "
          "mtscopa, else the first)"},
         {"output,o", "DIR", "the folder to write to (default: that of the runs)"},
-        json_option()}},
+        json_option()},
+       [](std::string_view /*typed*/) { return Completions{Completions::Kind::files}; }},
       words);
   if (!line) return ExitCode::done;
   const fs::path input = line->operand(0);

@@ -58,6 +58,7 @@ int main(int count, char** words) {  // NOLINT(bugprone-exception-escape): only 
   add("crashes", [] { return static_cast<Move>(std::raise(SIGKILL)); });
   add("aborts", []() -> Move { std::abort(); });
   add("exits", []() -> Move { std::_Exit(0); });
+  add("quits", []() -> Move { std::exit(0); });
   add("throws", []() -> Move { throw std::runtime_error("no \"idea\",\nnone\\n"); });
   add("flings", []() -> Move { throw 7; });  // NOLINT(bugprone-std-exception-baseclass)
   add("refuses", []() -> Move { throw std::invalid_argument("not on this map"); });

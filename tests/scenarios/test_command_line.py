@@ -154,6 +154,7 @@ def shell(request, tmp_path_factory):
     ("build rooms.map --form=m", "apped"),
     ("build rooms.map --threads roo", ""),
     ("run --csv=resu", "lts.csv"),
+    ("report resu", "lts.csv"),
     ("sweep a.toml -o res", "erve/"),
     ("sweep a.toml --output=res", "erve/"),
     ("run --hunters mtsc", "opa"),

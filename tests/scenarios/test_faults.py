@@ -189,7 +189,7 @@ def test_a_signal_in_the_write_keeps_the_old_file(lab, writer, stop, message):
         process.wait(timeout=300)
         assert end_of(process, -stop).stderr.startswith(message)
     assert lab.kept()
-    if stop == signal.SIGKILL or writer == "fetch":  # whose next run clears away its folder
+    if writer in ("checkpoint", "sweep", "fetch"):  # the next run takes up what these leave
         lab.run(words)
         assert not lab.kept()
     assert lab.litter() == [] or not has_nameless_files(lab.out)
@@ -363,14 +363,15 @@ def test_a_hunter_that_refuses_its_map_stops_either_command(lab):
     assert "suite.toml:4: not on this map" in lab.run(sweep_of("refuses:made=1"), code=3).stderr
 
 
-@pytest.mark.parametrize("hunter, stop, verdict", [("aborts", signal.SIGABRT, "crashed (abort)"),
-                                                   ("hangs", signal.SIGINT, "interrupted")])
-def test_a_run_names_the_chase_that_crashed_or_hung(lab, inputs, hunter, stop, verdict):
+@pytest.mark.parametrize("hunter, code, verdict", [("aborts", -signal.SIGABRT, "crashed (abort)"),
+                                                   ("quits", 4, "exit() was called"),
+                                                   ("hangs", -signal.SIGINT, "interrupted")])
+def test_a_run_names_the_chase_that_ended_it(lab, inputs, hunter, code, verdict):
     first = next(row["instance"] for row in rows_of(inputs / "a.csv") if int(row["hunter_y"]) % 2)
     with lab.start(f"{lab.set_up('run-csv')} --hunters mtscopa,{hunter}") as process:
         if hunter == "hangs":
             assert process.stderr.readline() == "held\n"
-            process.send_signal(stop)
-        errors = end_of(process, -stop).stderr
+            process.send_signal(signal.SIGINT)
+        errors = end_of(process, code).stderr
     assert errors == f"chase: {verdict} while {hunter} chased instance {first} at 200exp\n"
     assert lab.kept()
