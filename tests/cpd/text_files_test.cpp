@@ -5,6 +5,7 @@
 #include "cpd/grid/scenario_file.h"
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/error.h"
+#include "cpd/support/line_reader.h"
 #include "tests/cpd/checks.h"
 #include "tests/support/samples.h"
 
@@ -55,6 +56,46 @@ std::vector<std::string> saved_forms(const std::string& text) {
           "\xfe\xff" + big,
           little,
           big};
+}
+
+std::vector<std::string> lines_of(std::string bytes) {
+  LineReader reader({"t", std::move(bytes)}, {});
+  std::vector<std::string> lines;
+  while (const auto line = reader.next_verbatim()) lines.emplace_back(*line);
+  return lines;
+}
+
+TEST(LineReader, ABlockMayEndWithinALineEndOrACharacter) {
+  for (std::size_t slack = 0; slack < 8; ++slack) {
+    const std::string line(Input::kBlockBytes - slack, 'a');
+    EXPECT_THAT(lines_of(line + "\r\n\rb\r"), ElementsAre(line, "", "b"));
+
+    const std::string half(Input::kBlockBytes / 2 - slack, 'a');
+    std::string wide = "\xff\xfe";
+    for (const char16_t unit : std::u16string(half.size(), u'a') + u"\U0001F415\r\nb") {
+      wide += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
+    }
+    EXPECT_THAT(lines_of(wide), ElementsAre(half + "\xf0\x9f\x90\x95", "b"));
+  }
+}
+
+TEST(LineReader, ALimitAdmitsItsOwnSize) {
+  const auto read = [](const std::string& text) {
+    return LineReader({"t", text}, {"a list", 8, 3}).rest();
+  };
+  EXPECT_EQ(read("abc\r\nabc"), "abc\nabc");
+  expect_refusals(read, {{"a\nabcd", "t:2", "over 3 bytes, the limit for a list"},
+                         {"a\nb\nc\nd\ne", "t", "over 8 bytes"}});
+}
+
+TEST(Cell, IsWrittenAlikeUnderAnyLocale) {
+  struct Thousands : std::numpunct<char> {
+    std::string do_grouping() const override { return "\3"; }
+  };
+  std::ostringstream out;
+  out.imbue({out.getloc(), new Thousands});
+  out << 1200 << ' ' << Cell{1200, 7};
+  EXPECT_EQ(out.str(), "1,200 1200,7");
 }
 
 const std::string kHeader = "type octile\nheight 2\nwidth 3\nmap\n";

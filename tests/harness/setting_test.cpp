@@ -32,6 +32,17 @@ TEST(Setting, ErrorsNameTheLineAndTheCause) {
   EXPECT_THAT([&] { root.check_version(1); }, says("version = 1"));
 }
 
+TEST(Setting, OnlyBracketsAndDotsOutsideStringsAndCommentsCountAsNesting) {
+  const std::string noise = std::string(40, '[') + std::string(40, '.');
+  const Setting root = Setting::parse(
+      "t", concat("a = '", noise, "' # ", noise, "\nb = \"\\\"", noise, "\"\nc = '''\n'", noise,
+                  "'''''\nd = ", std::string(32, '['), "0.5", std::string(32, ']')));
+  EXPECT_EQ(root.at("b").text(), concat('"', noise));
+  EXPECT_EQ(root.at("c").text(), concat("'", noise, "''"));
+  EXPECT_THAT([] { Setting::parse("t", concat("\nd = ", std::string(33, '['))); },
+              ThrowsMessage<InputError>(HasSubstr("t:2: this is nested deeper")));
+}
+
 TEST(Setting, AnOverrideFindsAnItemByItsNameOrItsPlace) {
   Setting root = sample();
   root.set("group.dogs.speed=2.5");

@@ -112,17 +112,17 @@ def test_a_misspelt_set_gets_the_nearest_before_any_download(site):
     assert site.requests == 0
 
 
-def png(rows, colour_type=0, depth=8, size=None):
+def png(rows, colour_type=0, depth=8, size=None, interlace=0, extra=()):
     def chunk(kind, data):
         return struct.pack(">I", len(data)) + kind + data + struct.pack(
             ">I", zlib.crc32(kind + data))
 
-    samples = {0: 1, 2: 3, 6: 4}[colour_type] * depth // 8
+    samples = {0: 1, 2: 3, 3: 1, 6: 4}[colour_type] * depth // 8
     header = struct.pack(">IIBBBBB", *(size or (len(rows[0]) // samples, len(rows))), depth,
-                         colour_type, 0, 0, 0)
+                         colour_type, 0, 0, interlace)
     pixels = zlib.compress(b"".join(b"\0" + bytes(row) for row in rows))
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(
-        b"IEND", b"")
+    chunks = [(b"IHDR", header), *extra, (b"IDAT", pixels), (b"IEND", b"")]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*each) for each in chunks)
 
 
 def imported(chase, name, content, *words):
@@ -136,6 +136,10 @@ def imported(chase, name, content, *words):
     png([[255, 255, 0, 0], [100, 0, 200, 0]], depth=16),
     png([[255, 255, 255, 0, 0, 0], [255, 0, 0, 255, 255, 0]], colour_type=2),
     png([[0, 0, 0, 0, 0, 0, 0, 255], [0, 0, 0, 200, 0, 0, 0, 50]], colour_type=6),
+    png([[0b10000000], [0b01000000]], depth=1, size=(2, 2)),
+    png([[255], [0], [100, 200]], size=(2, 2), interlace=1),
+    png([[0, 1], [1, 2]], colour_type=3,
+        extra=[(b"PLTE", bytes([0] * 6 + [255] * 3)), (b"tRNS", b"\0")]),
     b"P5\n# saved\n2 2\n255\n\xff\x0a\x64\xc8",
     b"P5 2 2 1000\n\x03\xe8\x00\x00\x01\x00\x03\x00",
     b"P2\r\n2 2\r\n15\r\n15 0\r\n5 12\r\n"])
