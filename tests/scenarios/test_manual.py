@@ -46,8 +46,9 @@ def run(*words, **options):
 def checkout(chase, page, tmp_path, monkeypatch):
     """Stands for a built checkout, in which the reader has saved the page's files."""
     built = Path(chase.path).parent
-    for target in built, ROOT / "maps", ROOT / "scenarios":
-        (tmp_path / ("build" if target == built else target.name)).symlink_to(target)
+    (tmp_path / "build").symlink_to(built)
+    for folder in "maps", "scenarios":
+        (tmp_path / folder).symlink_to(ROOT / folder)
     for block in blocks(page):
         if block.mark == "file":
             (tmp_path / block.note).write_text(block.text)
@@ -69,6 +70,7 @@ def test_the_python_runs_as_written(page, checkout):
     run(sys.executable, "-c", script(page, "python"), cwd=checkout)
 
 
+@pytest.mark.skipif(os.environ.get("CHASE_SANITIZED") == "1", reason="once is enough")
 def test_the_whole_cpp_files_compile():
     files = [block.text for page in PAGES for block in blocks(page)
              if block.mark == "file" and block.language == "cpp"]
@@ -83,9 +85,9 @@ def test_commands_that_are_not_run_use_options_that_exist(chase):
                      if block.mark == "not run")
     calls = re.findall(r"\bchase (\w+) (.*)", costly.replace("\\\n", ""))
     assert calls
+    helps = {command: chase(command, "--help").stdout for command in dict(calls)}
     unknown = [(command, option) for command, words in calls
-               for option in re.findall(r"--[\w-]+", words)
-               if f"{option} " not in chase(command, "--help").stdout]
+               for option in re.findall(r"--[\w-]+", words) if f"{option} " not in helps[command]]
     assert unknown == []
 
 
