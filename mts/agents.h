@@ -44,8 +44,8 @@ class Hunter {
   /// Forgets the last chase, even one that ended in an exception.
   virtual void start() {}
 
-  /// Follows start(). Only a hunter that serves as a bound may look: no real one could. It throws
-  /// std::invalid_argument to refuse these prey or this map, and run_chase() passes that on.
+  /// Follows start(). A Foresight is closed to all but Chase's own bounds, since no real hunter has
+  /// one. Throw std::invalid_argument to refuse the chase, and run_chase() passes that on.
   virtual void foresee(const Foresight& /*foresight*/) {}
 
   /// A legal move, or Move::none to stay. The move is made before the next decision, unless a

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 #include <exception>
 #include <optional>
 #include <stdexcept>
+#include <type_traits>
 #include <utility>
 
+#include "cpd/harness/meter.h"
 #include "cpd/support/random.h"
 #include "cpd/support/text.h"
 #include "mts/foresight.h"
@@ -66,10 +67,24 @@ bool is_legal(const SearchGrid& grid, Cell from, Move move) {
   return move == Move::none || contains(grid.legal_moves(grid.id(from)), move);
 }
 
-// A cell that is written in two halves and then read in one stalls the processor.
-void store_whole(Cell& place, Cell cell) {
-  const auto bits = std::bit_cast<std::uint64_t>(cell);
-  std::memcpy(static_cast<void*>(&place), &bits, sizeof(bits));
+// A cell as one number. One that is written in two halves and then read whole stalls the processor.
+using PackedCell = std::uint64_t;
+
+constexpr auto kPackedSteps = [] {
+  std::array<PackedCell, kMoveOffsets.size()> steps{};
+  for (std::size_t move = 0; move < steps.size(); ++move) {
+    constexpr Cell kInside{1, 1};
+    steps[move] = std::bit_cast<PackedCell>(step(kInside, static_cast<Move>(move))) -
+                  std::bit_cast<PackedCell>(kInside);
+  }
+  return steps;
+}();
+
+PackedCell packed(Cell cell) { return std::bit_cast<PackedCell>(cell); }
+
+// The move must be legal, so that no coordinate turns negative.
+Cell whole_step(Cell from, Move move) {
+  return std::bit_cast<Cell>(packed(from) + kPackedSteps[static_cast<std::size_t>(move)]);
 }
 
 double surcharge(const SearchGrid& grid, Cell from, Move move) {
@@ -91,27 +106,40 @@ void check_team(const Map& map, std::string_view side, std::size_t size,
   }
 }
 
+// The rounds of one chase. They would cost as much as a lookup in the database, so they are
+// compiled a second time for a plain duel: one against one, unwatched, on a fixed map in plain
+// view, with no forfeits. Its lists have a fixed size, and the compiler drops all that cannot
+// happen in it.
+template <bool kPlainDuel>
 class ChaseLoop {
  public:
   ChaseLoop(const World& world, const Team<Hunter>& hunters, const Team<Prey>& prey,
-            const Start& start, const Rules& rules)
+            const Start& start, const Rules& rules, Stage& stage)
       : world_(world),
         rules_(rules),
+        stage_(stage),
         meter_(rules.limit, rules.timed),
-        stage_(world, rules.conditions, start.prey, start.seed),
-        hunter_cells_(start.hunters),
-        target_ids_(hunters.size()),
-        prey_cells_(start.prey) {
-    for (const auto& hunter : hunters) hunters_.push_back({.agent = hunter.get()});
-    Random seeds(start.seed);
-    for (std::size_t id = 0; id < prey.size(); ++id) {
-      prey_.push_back({prey[id].get(), start.prey[id], seeds.next()});
-      free_ids_.push_back(id);
-    }
-    if (prey.size() > 1) {
-      dispatcher_.emplace(world, rules.conditions.teamwork, start.hunters, start.prey);
+        hunter_cells_(list_of(hunters, [&](std::size_t i) { return start.hunters[i]; })),
+        target_ids_(list_of(hunters, [](std::size_t) { return std::optional<std::size_t>(); })),
+        prey_cells_(list_of(prey, [&](std::size_t id) { return start.prey[id]; })),
+        prey_ids_(list_of(prey, std::identity())),
+        free_count_(prey.size()),
+        prey_(list_of(prey,
+                      [&, seeds = Random(start.seed)](std::size_t id) mutable {
+                        return Foresight::Secret{prey[id].get(), start.prey[id], seeds.next()};
+                      })),
+        hunters_(list_of(hunters,
+                         [&](std::size_t i) {
+                           return Pursuer{hunters[i].get(), first_view(i)};
+                         })),
+        prey_view_{{}, {}, hunter_cells_, prey_cells_, stage.truth(), 0} {
+    if (prey_.size() > 1) {
+      dispatcher_ =
+          std::make_unique<Dispatcher>(world, rules.conditions.teamwork, start.hunters, start.prey);
     }
   }
+  ChaseLoop(const ChaseLoop&) = delete;  // the views point into it
+  ChaseLoop& operator=(const ChaseLoop&) = delete;
 
   ChaseResult run() && {
     try {
@@ -120,21 +148,59 @@ class ChaseLoop {
       result_.outcome = Outcome::hunter_failed;
       result_.failure = failure.cause;
     }
-    result_.prey_caught = prey_.size() - free_ids_.size();
-    result_.effort = meter_.effort();
+    result_.prey_caught = prey_.size() - free_count_;
+    result_.effort = std::move(meter_).effort();
     return std::move(result_);
   }
 
  private:
+  template <class Item>
+  using List = std::conditional_t<kPlainDuel, std::array<Item, 1>, std::vector<Item>>;
+
   struct Pursuer {
     Hunter* agent;
-    std::size_t target = 0;         // its prey's place among the free ones, if it has a prey
-    std::optional<Move> decided{};  // but not yet made
+    View view;               // kept, since little of it changes from round to round
+    std::size_t target = 0;  // its prey's place among the free ones, if it has a prey
+    Move decided = Move::none;
+    bool forfeiting = false;  // the decided move is yet to be made
     std::uint64_t rounds_to_wait = 0;
     std::size_t changes_told = 0;
   };
 
   static constexpr std::size_t kCaught = ~std::size_t{0};
+
+  // Of `make(place)` for each member of a team.
+  template <class Agent, class Make>
+  static auto list_of(const Team<Agent>& team, Make make) {
+    using Item = std::decay_t<decltype(make(team.size()))>;
+    if constexpr (kPlainDuel) {
+      return List<Item>{make(std::size_t{0})};
+    } else {
+      List<Item> list;
+      list.reserve(team.size());
+      for (std::size_t place = 0; place < team.size(); ++place) list.push_back(make(place));
+      return list;
+    }
+  }
+
+  View first_view(std::size_t member) const {
+    return {.self = hunter_cells_[member],
+            .target = {},
+            .hunters = hunter_cells_,
+            .prey = prey_cells_,
+            .grid = stage_.known(),
+            .round = 0,
+            .member = member,
+            .target_ids = target_ids_};
+  }
+
+  bool is_staged() const { return !kPlainDuel && !stage_.plain(); }
+  bool is_watched() const { return !kPlainDuel && rules_.spectator; }
+  bool has_forfeits() const { return !kPlainDuel && rules_.overrun == Overrun::forfeit; }
+  bool has_many_prey() const { return prey_.size() > 1; }
+
+  std::span<const Cell> free_cells() const { return {prey_cells_.data(), free_count_}; }
+  std::span<const std::size_t> free_ids() const { return {prey_ids_.data(), free_count_}; }
 
   bool every_prey_is_reachable() const {
     return std::ranges::all_of(prey_cells_, [&](Cell prey) {
@@ -143,69 +209,31 @@ class ChaseLoop {
     });
   }
 
-  Outcome play() {
+  [[gnu::noinline]] Outcome play() {
     start_agents();
-    if (rules_.spectator) show();
+    if (is_watched()) show();
     for (const Cell cell : hunter_cells_) capture_at(cell);
-    if (is_plain_duel()) return play_duel();
-    while (!free_ids_.empty()) {
+    while (free_count_ > 0) {
       if (result_.rounds - result_.forfeited_rounds == rules_.max_rounds) {
-        return stage_.walls_in(hunter_cells_, prey_cells_) ? Outcome::walled_in
-                                                           : Outcome::round_cap;
+        return stage_.walls_in(hunter_cells_, free_cells()) ? Outcome::walled_in
+                                                            : Outcome::round_cap;
       }
-      if (!stage_.plain() && !set_stage()) return Outcome::walled_in;
+      if (is_staged() && !set_stage()) return Outcome::walled_in;
       ++result_.rounds;
       if (assignment_is_due()) assign_targets();
       move_hunters();
       move_prey();
-      if (rules_.spectator) show();
+      if (is_watched()) show();
     }
-    return Outcome::captured;
-  }
-
-  bool is_plain_duel() const {
-    return hunters_.size() == 1 && prey_.size() == 1 && !free_ids_.empty() && stage_.plain() &&
-           rules_.overrun == Overrun::count && !rules_.spectator;
-  }
-
-  // The same rounds as in play(), with all that cannot happen in them left out. A lookup in the
-  // database takes no longer than a round of the general loop does.
-  [[gnu::noinline]] Outcome play_duel() {
-    Hunter& hunter = *hunters_[0].agent;
-    Prey& prey = *prey_[0].prey;
-    const SearchGrid& grid = world_.grid();
-    Cell& hunter_cell = hunter_cells_[0];
-    Cell& prey_cell = prey_cells_[0];
-    target_ids_[0] = 0;
-    View pursuit{hunter_cell, prey_cell, hunter_cells_, prey_cells_, grid, 0, 0, 0, target_ids_};
-    View flight{prey_cell, prey_cell, hunter_cells_, prey_cells_, grid, 0};
-    for (Cell at = hunter_cell; at != prey_cell;) {
-      if (result_.rounds == rules_.max_rounds) return Outcome::round_cap;
-      pursuit.round = flight.round = ++result_.rounds;
-      Move move = Move::none;
-      guard_hunter(
-          [&] { meter_.measure([&](Budget& budget) { move = hunter.decide(pursuit, budget); }); });
-      if (!is_legal(grid, at, move)) fail_hunter(at, move);
-      at = step(at, move);
-      store_whole(pursuit.self, at);
-      store_whole(hunter_cell, at);
-      result_.walked.add(move);
-      for (auto steps = prey.pace().steps_in(flight.round); steps > 0 && at != prey_cell; --steps) {
-        move = prey.decide(flight);
-        if (!is_legal(grid, prey_cell, move)) fail_prey(prey_cell, move);
-        pursuit.target = flight.self = flight.target = prey_cell = step(prey_cell, move);
-      }
-    }
-    free_ids_.clear();
     return Outcome::captured;
   }
 
   [[gnu::noinline]] void show() const {
     rules_.spectator(
-        {result_.rounds, hunter_cells_, prey_cells_, free_ids_, stage_.truth(), meter_.effort()});
+        {result_.rounds, hunter_cells_, free_cells(), free_ids(), stage_.truth(), meter_.effort()});
   }
 
-  void start_agents() {
+  [[gnu::noinline]] void start_agents() {
     const Foresight foresight(world_, prey_, stage_.truth().changeable());
     for (const Pursuer& hunter : hunters_) {
       meter_.set_up([&] { start_hunter(*hunter.agent, foresight); });
@@ -215,98 +243,110 @@ class ChaseLoop {
 
   // Returns false if the hunters are walled in for good.
   [[gnu::noinline]] bool set_stage() {
-    if (!stage_.change_map(result_.rounds + 1, hunter_cells_, prey_cells_)) return false;
+    if (!stage_.change_map(result_.rounds + 1, hunter_cells_, free_cells())) return false;
     stage_.sense(hunter_cells_, stuck_);
-    if (stage_.hides_prey())
-      meter_.assign([&] { stage_.look(hunter_cells_, prey_cells_, stuck_); });
+    if (stage_.hides_prey()) {
+      meter_.assign([&] { stage_.look(hunter_cells_, free_cells(), stuck_); });
+    }
     return true;
   }
 
   bool assignment_is_due() const {
     if (assignment_is_stale_) return true;
     const std::uint64_t period = rules_.conditions.teamwork.period;
-    return free_ids_.size() > 1 && period > 0 && (result_.rounds - 1) % period == 0;
+    return has_many_prey() && free_count_ > 1 && period > 0 && (result_.rounds - 1) % period == 0;
   }
 
   [[gnu::noinline]] void assign_targets() {
     assignment_is_stale_ = false;
-    if (free_ids_.size() > 1) {
+    if (free_count_ > 1) {
       meter_.assign([&] {
-        target_ids_ = dispatcher_->assign(stage_.known(), hunter_cells_,
-                                          stage_.guesses(prey_cells_), free_ids_);
+        std::ranges::copy(dispatcher_->assign(stage_.known(), hunter_cells_,
+                                              stage_.guesses(free_cells()), free_ids()),
+                          target_ids_.begin());
       });
     } else {
       for (std::size_t i = 0; i < hunters_.size(); ++i) {
         target_ids_[i].reset();
-        if (world_.connected(hunter_cells_[i], prey_cells_[0])) target_ids_[i] = free_ids_[0];
+        if (world_.connected(hunter_cells_[i], prey_cells_[0])) target_ids_[i] = prey_ids_[0];
       }
     }
     locate_targets();
   }
 
+  // Also tells the views, whose other parts change only as the agents move.
   void locate_targets() {
+    const std::span<const std::size_t> ids = free_ids();
+    prey_view_.prey = free_cells();
     for (std::size_t i = 0; i < hunters_.size(); ++i) {
-      if (!target_ids_[i]) continue;
-      const auto found = std::ranges::lower_bound(free_ids_, *target_ids_[i]);
-      const bool free = found != free_ids_.end() && *found == *target_ids_[i];
-      hunters_[i].target = free ? found - free_ids_.begin() : kCaught;
+      const std::optional<std::size_t> id = target_ids_[i];
+      if (!id) continue;
+      const auto found = std::ranges::lower_bound(ids, *id);
+      hunters_[i].target = found != ids.end() && *found == *id ? found - ids.begin() : kCaught;
+      hunters_[i].view.target_id = *id;
+      hunters_[i].view.prey = stage_.guesses(free_cells());
     }
   }
 
   void move_hunters() {
-    bool forfeited = true;
+    bool forfeited = has_forfeits();
     const std::uint64_t steps_before = result_.walked.steps();
-    for (std::size_t i = 0; i < hunters_.size() && !free_ids_.empty(); ++i) {
+    for (std::size_t i = 0; i < hunters_.size() && free_count_ > 0; ++i) {
       Pursuer& hunter = hunters_[i];
-      if (target_ids_[i] && hunter.target == kCaught) assign_targets();
-      if (!target_ids_[i]) continue;
-      if (!hunter.decided) decide(i);
-      if (hunter.rounds_to_wait > 0) {
-        --hunter.rounds_to_wait;
-        continue;
-      }
+      if (has_many_prey() && target_ids_[i] && hunter.target == kCaught) assign_targets();
+      if (hunters_.size() > 1 && !target_ids_[i]) continue;
+      const Move move = has_forfeits() && hunter.forfeiting ? hunter.decided : decide(hunter);
+      if (has_forfeits() && sits_out(hunter, move)) continue;
       forfeited = false;
-      move_hunter(hunter_cells_[i], *std::exchange(hunter.decided, std::nullopt));
+      move_hunter(i, move);
     }
     if (forfeited) ++result_.forfeited_rounds;
-    stuck_ = !forfeited && result_.walked.steps() == steps_before;
+    if (is_staged()) stuck_ = !forfeited && result_.walked.steps() == steps_before;
   }
 
-  void decide(std::size_t member) {
-    Pursuer& hunter = hunters_[member];
-    const std::span<const Cell> prey = stage_.guesses(prey_cells_);
-    const std::span<const Change> changes = stage_.known_changes();
-    const View view{.self = hunter_cells_[member],
-                    .target = prey[hunter.target],
-                    .hunters = hunter_cells_,
-                    .prey = prey,
-                    .grid = stage_.known(),
-                    .round = result_.rounds,
-                    .member = member,
-                    .target_id = free_ids_[hunter.target],
-                    .target_ids = target_ids_,
-                    .changes = changes.subspan(std::exchange(hunter.changes_told, changes.size()))};
-    guard_hunter([&] {
-      const std::uint64_t limits_used = meter_.measure(
-          [&](Budget& budget) { hunter.decided = hunter.agent->decide(view, budget); });
-      if (rules_.overrun == Overrun::forfeit) hunter.rounds_to_wait = limits_used;
-    });
-  }
-
-  void move_hunter(Cell& cell, Move move) {
-    if (!is_legal(world_.grid(), cell, move)) fail_hunter(cell, move);
-    if (const SearchGrid& grid = stage_.truth(); grid.changeable() && move != Move::none) {
-      if (!is_legal(grid, cell, move)) return;
-      result_.surcharge += surcharge(grid, cell, move);
+  Move decide(Pursuer& hunter) {
+    View& view = hunter.view;
+    view.round = result_.rounds;
+    view.target = kPlainDuel ? prey_cells_[0] : view.prey[hunter.target];
+    if (is_staged()) {
+      const std::span<const Change> changes = stage_.known_changes();
+      view.changes = changes.subspan(std::exchange(hunter.changes_told, changes.size()));
     }
-    cell = step(cell, move);
+    Move move = Move::none;
+    guard_hunter([&] {
+      const std::uint64_t limits_used =
+          meter_.measure([&](Budget& budget) { move = hunter.agent->decide(view, budget); });
+      if (has_forfeits()) hunter.rounds_to_wait = limits_used;
+    });
+    return move;
+  }
+
+  static bool sits_out(Pursuer& hunter, Move decided) {
+    hunter.decided = decided;
+    hunter.forfeiting = hunter.rounds_to_wait > 0;
+    if (hunter.forfeiting) --hunter.rounds_to_wait;
+    return hunter.forfeiting;
+  }
+
+  void move_hunter(std::size_t member, Move move) {
+    const Cell from = hunter_cells_[member];
+    if (!is_legal(world_.grid(), from, move)) fail_hunter(from, move);
+    if (is_staged() && stage_.truth().changeable() && move != Move::none) {
+      if (!is_legal(stage_.truth(), from, move)) return;
+      result_.surcharge += surcharge(stage_.truth(), from, move);
+    }
+    const Cell to = whole_step(from, move);
+    hunters_[member].view.self = to;
+    hunter_cells_[member] = to;
     result_.walked.add(move);
-    capture_at(cell);
+    capture_at(to);
   }
 
   void move_prey() {
-    for (std::size_t place = 0; place < free_ids_.size();) {
-      if (gets_away(*prey_[free_ids_[place]].prey, prey_cells_[place])) {
+    prey_view_.round = result_.rounds;
+    for (std::size_t id = 0, place = 0; id < prey_.size() && place < free_count_; ++id) {
+      if (has_many_prey() && prey_ids_[place] != id) continue;
+      if (gets_away(*prey_[id].prey, prey_cells_[place])) {
         ++place;
       } else {
         capture(place);
@@ -314,43 +354,48 @@ class ChaseLoop {
     }
   }
 
-  bool gets_away(Prey& prey, Cell& cell) const {
-    const SearchGrid& grid = stage_.truth();
+  bool gets_away(Prey& prey, Cell& cell) {
     for (std::uint32_t steps = prey.pace().steps_in(result_.rounds); steps > 0; --steps) {
-      const Move move = prey.decide({cell, cell, hunter_cells_, prey_cells_, grid, result_.rounds});
-      if (!is_legal(grid, cell, move)) fail_prey(cell, move);
-      cell = step(cell, move);
-      if (std::ranges::count(hunter_cells_, cell) > 0) return false;
+      prey_view_.self = prey_view_.target = cell;
+      const Move move = prey.decide(prey_view_);
+      if (!is_legal(prey_view_.grid, cell, move)) fail_prey(cell, move);
+      cell = whole_step(cell, move);
+      if (std::ranges::count(hunter_cells_, packed(cell), packed) > 0) return false;
     }
     return true;
   }
 
   void capture_at(Cell cell) {
-    for (std::size_t place = prey_cells_.size(); place-- > 0;) {
-      if (prey_cells_[place] == cell) capture(place);
+    for (std::size_t place = has_many_prey() ? free_count_ : 1; place-- > 0;) {
+      if (packed(prey_cells_[place]) == packed(cell) && place < free_count_) capture(place);
     }
   }
 
   [[gnu::noinline]] void capture(std::size_t place) {
-    if (dispatcher_) dispatcher_->retire(free_ids_[place]);
+    if (dispatcher_) dispatcher_->retire(prey_ids_[place]);
     stage_.drop_prey(place);
-    free_ids_.erase(free_ids_.begin() + static_cast<std::ptrdiff_t>(place));
-    prey_cells_.erase(prey_cells_.begin() + static_cast<std::ptrdiff_t>(place));
+    --free_count_;
+    for (; has_many_prey() && place < free_count_; ++place) {
+      prey_ids_[place] = prey_ids_[place + 1];
+      prey_cells_[place] = prey_cells_[place + 1];
+    }
     assignment_is_stale_ = true;
     locate_targets();
   }
 
   const World& world_;
   const Rules& rules_;
+  Stage& stage_;
   Meter meter_;
-  Stage stage_;
-  std::optional<Dispatcher> dispatcher_;
-  std::vector<Pursuer> hunters_;
-  std::vector<Cell> hunter_cells_;
-  std::vector<std::optional<std::size_t>> target_ids_;
-  std::vector<Foresight::Secret> prey_;  // by id
-  std::vector<std::size_t> free_ids_;    // ascending
-  std::vector<Cell> prey_cells_;         // of the free ones
+  std::unique_ptr<Dispatcher> dispatcher_;  // if there are several prey
+  List<Cell> hunter_cells_;
+  List<std::optional<std::size_t>> target_ids_;
+  List<Cell> prey_cells_;       // these two start with the free prey,
+  List<std::size_t> prey_ids_;  // by ascending id
+  std::size_t free_count_;
+  List<Foresight::Secret> prey_;  // by id
+  List<Pursuer> hunters_;
+  View prey_view_;
   bool assignment_is_stale_ = true;
   bool stuck_ = false;  // no hunter moved in the last round, though one could have
   ChaseResult result_;
@@ -368,7 +413,11 @@ ChaseResult run_chase(const World& world, const Team<Hunter>& hunters, const Tea
                       const Start& start, const Rules& rules) {
   check_team(world.map(), "hunter", hunters.size(), start.hunters);
   check_team(world.map(), "prey", prey.size(), start.prey);
-  return ChaseLoop(world, hunters, prey, start, rules).run();
+  Stage stage(world, rules.conditions, start.prey, start.seed);
+  const bool plain_duel = hunters.size() == 1 && prey.size() == 1 && stage.plain() &&
+                          rules.overrun == Overrun::count && !rules.spectator;
+  return plain_duel ? ChaseLoop<true>(world, hunters, prey, start, rules, stage).run()
+                    : ChaseLoop<false>(world, hunters, prey, start, rules, stage).run();
 }
 
 }  // namespace chase::mts

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cpd/harness/effort.h"
 #include "cpd/harness/meter.h"
 #include "mts/agents.h"
 #include "mts/conditions.h"

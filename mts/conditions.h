@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "cpd/harness/assignment.h"
+#include "cpd/harness/objective.h"
 #include "mts/files/event_file.h"
 
 namespace chase::mts {

@@ -1,14 +1,6 @@
 #include "mts/pace.h"
 
-#include <numeric>
-
 namespace chase::mts {
-
-std::uint64_t Pace::period() const {
-  const std::uint64_t awake_in_cycle = rest > 0 ? rest - 1 : 1;
-  const std::uint64_t cycles = kHuntersSpeed / std::gcd(awake_in_cycle * speed, kHuntersSpeed);
-  return cycles * (rest > 0 ? rest : 1);
-}
 
 std::vector<Parameter> with_pace(std::vector<Parameter> parameters, double default_rest) {
   parameters.push_back(

@@ -21,13 +21,6 @@ struct Pace {
     const std::uint64_t awake = round - (rest > 0 ? round / rest : 0);
     return static_cast<std::uint32_t>(awake * speed / 100 - (awake - 1) * speed / 100);
   }
-
-  /// The rounds after which steps_in() repeats.
-  std::uint64_t period() const;
-
-  friend bool operator<(Pace a, Pace b) {
-    return a.rest != b.rest ? a.rest < b.rest : a.speed < b.speed;
-  }
 };
 
 /// Adds `rest` and `speed` to a prey's own parameters.

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "cpd/build/build.h"
-#include "mts/search/solved_game.h"
 
 namespace chase::mts {
 namespace {
@@ -50,13 +49,6 @@ const Database& World::indexed_database() const {
     indexed_ = load_indexed_ ? checked_for(*this, load_indexed_()) : with_distance_index(plain, 1);
   }
   return *indexed_;
-}
-
-const SolvedGame& World::solved_game(Pace pace) const {
-  const std::scoped_lock lock(loading_);
-  std::shared_ptr<const SolvedGame>& game = games_[pace];
-  if (!game) game = std::make_shared<const SolvedGame>(map_, grid_, pace);
-  return *game;
 }
 
 }  // namespace chase::mts

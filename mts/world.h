@@ -1,15 +1,16 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 #include "cpd/database/database.h"
 #include "cpd/grid/components.h"
 #include "cpd/search/search_grid.h"
-#include "mts/pace.h"
 
 namespace chase::mts {
 
@@ -37,16 +38,14 @@ class World {
   /// The database with a distance index, which the first call loads or builds.
   const Database& indexed_database() const;
 
-  /// The game against a prey of this pace, which the first call solves. Throws
-  /// std::invalid_argument if the map is too large for that.
-  const SolvedGame& solved_game(Pace pace) const;
-
   /// Whether a path joins two passable cells. It reads nothing from the database.
   bool connected(Cell a, Cell b) const {
     return components_.around(a).data() == components_.around(b).data();
   }
 
  private:
+  friend class SolvedGame;  // which keeps its tables here, for all the agents to share
+
   Map map_;
   SearchGrid grid_;
   Components components_;
@@ -55,7 +54,8 @@ class World {
   mutable std::mutex loading_;
   mutable std::optional<Database> database_;
   mutable std::optional<Database> indexed_;
-  mutable std::map<Pace, std::shared_ptr<const SolvedGame>> games_;
+  mutable std::map<std::pair<std::uint32_t, std::uint32_t>, std::shared_ptr<const SolvedGame>>
+      games_;
 };
 
 }  // namespace chase::mts

@@ -4,22 +4,11 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <string_view>
 #include <vector>
 
+#include "cpd/harness/objective.h"
+
 namespace chase {
-
-/// How tasks are dealt out to agents.
-enum class Objective : std::uint8_t {
-  nearest,   ///< Each agent takes its nearest task, whatever the others take.
-  total,     ///< One to one, with the least sum of distances.
-  makespan,  ///< One to one, with the least longest distance, and then the least sum.
-};
-
-constexpr std::string_view name_of(Objective objective) {
-  if (objective == Objective::nearest) return "nearest";
-  return objective == Objective::total ? "total" : "makespan";
-}
 
 /// Assigns agents to tasks again and again while both move. Each answer is exact, but starts from
 /// the last one, and asks only for the distances whose lower bounds do not rule them out.

@@ -2,17 +2,17 @@
 
 #include <cstdint>
 
-#include "cpd/harness/clock.h"
 #include "cpd/harness/limit.h"
 
 namespace chase {
+
+class Clock;
 
 /// One decision's account. An algorithm enters its work here, and asks whether to go on.
 class Budget {
  public:
   /// The decision's time starts now.
-  explicit Budget(const Limit& limit)
-      : Budget(limit, limit.unit == Limit::Unit::nanoseconds ? &Clock::calibrated() : nullptr) {}
+  explicit Budget(const Limit& limit);
 
   void count_search() { ++searches_; }
   void count_expansions(std::uint64_t count) { expansions_ += count; }
@@ -24,26 +24,23 @@ class Budget {
   bool spent(std::uint64_t percent = 100) const {
     if (unit_ == Limit::Unit::none) return false;
     const std::uint64_t used = unit_ == Limit::Unit::expansions ? expansions_ : elapsed_ns();
-    return used * 100 / percent >= amount_;
+    return percent == 0 || used * 100 / percent >= amount_;
   }
 
  private:
   friend class Meter;
 
   Budget(const Limit& limit, const Clock* clock)
-      : unit_(limit.unit),
-        amount_(limit.amount),
-        clock_(clock),
-        started_(clock != nullptr ? clock->now() : 0) {}
+      : unit_(limit.unit), amount_(limit.amount), clock_(clock) {}
 
-  std::uint64_t elapsed_ns() const { return clock_ != nullptr ? clock_->ns_since(started_) : 0; }
+  std::uint64_t elapsed_ns() const;
 
   Limit::Unit unit_;
   std::uint64_t amount_;
   std::uint64_t searches_ = 0;
   std::uint64_t expansions_ = 0;
   const Clock* clock_;
-  Clock::Ticks started_;  // last, so that the clock starts after the rest is set
+  std::int64_t started_ = 0;  // by that clock
 };
 
 }  // namespace chase

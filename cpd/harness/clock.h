@@ -15,21 +15,15 @@ class Clock {
   /// The first call takes about 10 ms.
   static const Clock& calibrated();
 
+  /// Starts an interval. No later work begins before the reading.
   Ticks now() const {
-#if defined(__x86_64__)
-    if (cycle_counter_) {
-      // Without the fences, the processor would overlap the timed work with the readings.
-      std::uint32_t low = 0;
-      std::uint32_t high = 0;
-      asm volatile("lfence; rdtsc; lfence" : "=a"(low), "=d"(high) : : "memory");
-      return static_cast<Ticks>(std::uint64_t{high} << 32 | low);
-    }
-#endif
-    return steady_ns();
+    const Ticks ticks = read();
+    fence();
+    return ticks;
   }
 
   std::uint64_t ns_since(Ticks start) const {
-    const Ticks ticks = std::max<Ticks>(now() - start, 0);  // two cores may be a little apart
+    const Ticks ticks = std::max<Ticks>(read() - start, 0);  // two cores may be a little apart
     return static_cast<std::int64_t>(static_cast<double>(ticks) * ns_per_tick_);
   }
 
@@ -41,6 +35,27 @@ class Clock {
 
  private:
   Clock();
+
+  // Without it, the processor would overlap the timed work with the readings.
+  static void fence() {
+#if defined(__x86_64__)
+    asm volatile("lfence" : : : "memory");
+#endif
+  }
+
+  // Waits for all earlier work.
+  Ticks read() const {
+#if defined(__x86_64__)
+    if (cycle_counter_) [[likely]] {
+      fence();
+      std::uint32_t low = 0;
+      std::uint32_t high = 0;
+      asm volatile("rdtsc" : "=a"(low), "=d"(high) : : "memory");
+      return static_cast<Ticks>(std::uint64_t{high} << 32 | low);
+    }
+#endif
+    return steady_ns();
+  }
 
   static Ticks steady_ns() {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();

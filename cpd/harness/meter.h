@@ -2,32 +2,19 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "cpd/harness/budget.h"
-#include "cpd/harness/histogram.h"
+#include "cpd/harness/clock.h"
+#include "cpd/harness/effort.h"
 
 namespace chase {
-
-/// What a series of decisions took.
-struct Effort {
-  std::uint64_t decisions = 0;
-  std::uint64_t overruns = 0;  ///< The decisions that used more than their limit.
-  std::uint64_t searches = 0;
-  std::uint64_t expansions = 0;
-  std::uint64_t setup_ns = 0;
-  std::uint64_t think_ns = 0;
-  std::uint64_t max_move_ns = 0;
-  Histogram move_ns{};
-  std::uint64_t assign_ns = 0;  ///< Choosing the agents' targets, which no limit bounds.
-
-  void merge(const Effort& other);
-};
 
 /// Runs decisions under a limit, and keeps their statistics.
 class Meter {
  public:
   /// Without `timed` it reads no clock and every time is 0, unless the limit is a time.
-  Meter(Limit limit, bool timed);
+  Meter(const Limit& limit, bool timed);
 
   /// Calls `prepare()`, whose time is kept apart from the decisions'.
   template <class Prepare>
@@ -44,36 +31,42 @@ class Meter {
   /// Calls `decide(budget)`. Returns 0 if it kept to the limit, else the whole limits that it used.
   template <class Decide>
   std::uint64_t measure(Decide decide) {
-    Budget budget(limit_, clock_);
-    decide(budget);
-    const std::uint64_t ns = budget.elapsed_ns();
-
-    ++effort_.decisions;
-    effort_.searches += budget.searches();
-    effort_.expansions += budget.expansions();
-    if (clock_ != nullptr) {
+    budget_.searches_ = budget_.expansions_ = 0;
+    std::uint64_t ns = 0;
+    if (clock() == nullptr) {
+      decide(budget_);
+    } else {
+      budget_.started_ = clock()->now();
+      decide(budget_);
+      ns = clock()->ns_since(budget_.started_);
       effort_.think_ns += ns;
       effort_.max_move_ns = std::max(effort_.max_move_ns, ns);
       effort_.move_ns.add(ns);
     }
-    const std::uint64_t used = limit_.unit == Limit::Unit::expansions ? budget.expansions() : ns;
-    if (limit_.unit == Limit::Unit::none || used <= limit_.amount) return 0;
+    ++effort_.decisions;
+    effort_.searches += budget_.searches();
+    effort_.expansions += budget_.expansions();
+    if (budget_.unit_ == Limit::Unit::none) return 0;
+    const std::uint64_t used = budget_.unit_ == Limit::Unit::expansions ? budget_.expansions() : ns;
+    if (used <= budget_.amount_) return 0;
     ++effort_.overruns;
-    return used / limit_.amount;
+    return used / budget_.amount_;
   }
 
-  const Effort& effort() const { return effort_; }
+  const Effort& effort() const& { return effort_; }
+  Effort effort() && { return std::move(effort_); }
 
  private:
+  const Clock* clock() const { return budget_.clock_; }
+
   template <class Work>
   std::uint64_t time(Work& work) const {
-    const Budget budget(limit_, clock_);
+    const Clock::Ticks started = clock() != nullptr ? clock()->now() : 0;
     work();
-    return budget.elapsed_ns();
+    return clock() != nullptr ? clock()->ns_since(started) : 0;
   }
 
-  Limit limit_;
-  const Clock* clock_;
+  Budget budget_;
   Effort effort_;
 };
 

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <algorithm>
+#include <cstddef>
 #include <functional>
 #include <memory>
-#include <stdexcept>
+#include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -12,6 +13,16 @@
 #include "cpd/support/text.h"
 
 namespace chase {
+namespace detail {
+
+// The parts of Registry that are the same for every kind. Each throws as its caller says.
+void check_new_name(std::string_view kind, std::string_view name,
+                    const std::vector<std::string>& names);
+std::size_t place_of_name(std::string_view kind, std::string_view name,
+                          const std::vector<std::string>& names);
+Arguments arguments_after_name(std::string_view text, std::span<const Parameter> parameters);
+
+}  // namespace detail
 
 /// The algorithms of one kind that users can ask for by name. Each is a `Product`, made for a
 /// `Context`.
@@ -37,10 +48,7 @@ class Registry {
 
   /// Throws std::invalid_argument for a name that is taken, or that no list could hold.
   void add(Entry entry) {
-    if (entry.name.empty() || entry.name.find_first_of(":,= ") != std::string::npos ||
-        std::ranges::count(entries_, entry.name, &Entry::name) > 0) {
-      throw std::invalid_argument(concat("a new ", kind_, " cannot be named ", quote(entry.name)));
-    }
+    detail::check_new_name(kind_, entry.name, names());
     entries_.push_back(std::move(entry));
   }
 
@@ -49,10 +57,8 @@ class Registry {
   /// Reads "NAME" or "NAME:KEY=VALUE:KEY=VALUE". Throws std::invalid_argument, with the nearest
   /// name to a misspelt one.
   Choice choose(const std::string& text) const {
-    const std::vector<std::string_view> parts = split(text, ':');
-    const Entry& entry = find(parts.front());
-    const Arguments arguments =
-        parse_arguments(entry.name, entry.parameters, std::span(parts).subspan(1));
+    const Entry& entry = find(text.substr(0, text.find(':')));
+    const Arguments arguments = detail::arguments_after_name(text, entry.parameters);
     return {text, [make = entry.make, arguments](const Context& context) {
               return make(context, arguments);
             }};
@@ -60,15 +66,17 @@ class Registry {
 
   /// Throws std::invalid_argument, with the nearest name to a misspelt one.
   const Entry& find(std::string_view name) const {
-    std::vector<std::string> names;
-    for (const Entry& entry : entries_) {
-      if (entry.name == name) return entry;
-      names.push_back(entry.name);
-    }
-    throw std::invalid_argument(unknown_name(kind_, name, names));
+    return entries_[detail::place_of_name(kind_, name, names())];
   }
 
  private:
+  std::vector<std::string> names() const {
+    std::vector<std::string> all;
+    all.reserve(entries_.size());
+    for (const Entry& entry : entries_) all.push_back(entry.name);
+    return all;
+  }
+
   std::string kind_;
   std::vector<Entry> entries_;
 };

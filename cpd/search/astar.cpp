@@ -14,7 +14,8 @@ inline void AStar::expand(CellId id, Cell goal) {
     if (g >= node.g) return;
     node.g = g;
     node.arrival = move;
-    open_.push_or_lower(neighbour, grid_->priority(g, grid_->heuristic(step(cell, move), goal)));
+    open_.push_or_lower(neighbour,
+                        priority_of(*grid_, g, grid_->heuristic(step(cell, move), goal)));
   });
 }
 
@@ -42,7 +43,7 @@ bool AStar::append_canonical_path(Cell start, Cell goal, std::vector<Move>& move
   CellId at = grid_->id(start);
   const GridCost distance = nodes_[at].g;
   if (distance == kInfiniteCost) return false;
-  const Priority longer = grid_->priority(distance + 1, 0);
+  const Priority longer = priority_of(*grid_, distance + 1, 0);
   while (!open_.empty() && open_.top().key < longer) expand(open_.pop().id, start);
 
   for (; at != grid_->id(goal); at = grid_->after(at, moves.back())) {

@@ -6,6 +6,7 @@
 #include "cpd/search/binary_heap.h"
 #include "cpd/search/node_pool.h"
 #include "cpd/search/planned_path.h"
+#include "cpd/search/priority.h"
 #include "cpd/search/search_grid.h"
 
 namespace chase {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "cpd/search/affects_path.h"
+
 namespace chase {
 
 CpdSearch::CpdSearch(Database paths, bool reuse)
@@ -20,7 +22,7 @@ CpdSearch::CpdSearch(Database paths, bool reuse)
 
 void CpdSearch::notice(const SearchGrid& grid, CellId changed, bool cheaper) {
   if (cheaper) forget();
-  if (grid.affects_path(changed, [&](CellId id) { return trail_.holds(id); })) {
+  if (affects_path(grid, changed, [&](CellId id) { return trail_.holds(id); })) {
     trail_is_spoilt_ = true;
   }
 }

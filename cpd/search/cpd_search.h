@@ -9,6 +9,7 @@
 #include "cpd/search/binary_heap.h"
 #include "cpd/search/id_list.h"
 #include "cpd/search/node_pool.h"
+#include "cpd/search/priority.h"
 #include "cpd/search/trail.h"
 
 namespace chase {

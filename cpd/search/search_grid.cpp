@@ -3,6 +3,8 @@
 #include <stdexcept>
 
 #include "cpd/grid/components.h"
+#include "cpd/grid/step_costs.h"
+#include "cpd/search/priority.h"
 
 namespace chase {
 
@@ -12,7 +14,8 @@ SearchGrid::SearchGrid(const Map& map, Moves moves)
   for (const Move move : moves_of(moves)) {
     offset_[static_cast<std::size_t>(move)] = id(step({0, 0}, move));
   }
-  set_costs(exact_step_costs(moves, Components(map).step_bound()), 1);
+  const StepCosts costs = exact_step_costs(moves, Components(map).step_bound());
+  set_costs(costs.straight, costs.diagonal, 1);
 }
 
 SearchGrid SearchGrid::changeable_copy() const {
@@ -24,7 +27,7 @@ SearchGrid SearchGrid::changeable_copy() const {
   copy.states_.resize(cell_count());
   const StepCosts costs = exact_step_costs(moves_, std::max(cost(Move::north), kLeastExactSteps));
   // Doubled, so that the mean of two cells' costs is whole.
-  copy.set_costs({2 * costs.straight, 2 * costs.diagonal}, CellState::kMostCost);
+  copy.set_costs(2 * GridCost{costs.straight}, 2 * GridCost{costs.diagonal}, CellState::kMostCost);
   return copy;
 }
 
@@ -43,9 +46,11 @@ void SearchGrid::update_legal_moves(CellId id) {
   legal_[id] = static_cast<MoveMask>(open & (sides | (sides & (sides >> 1 | sides << 3)) << 4));
 }
 
-void SearchGrid::set_costs(StepCosts costs, GridCost most_factor) {
-  for (const Move move : moves_of(moves_)) cost_[static_cast<std::size_t>(move)] = costs.of(move);
-  if (moves_ == Moves::eight) diagonal_saving_ = 2 * GridCost{costs.straight} - costs.diagonal;
+void SearchGrid::set_costs(GridCost straight, GridCost diagonal, GridCost most_factor) {
+  for (const Move move : moves_of(moves_)) {
+    cost_[static_cast<std::size_t>(move)] = is_diagonal(move) ? diagonal : straight;
+  }
+  if (moves_ == Moves::eight) diagonal_saving_ = 2 * straight - diagonal;
 
   const Cell last = cell(static_cast<CellId>(cell_count() - 1));
   const GridCost most_g = cell_count() * std::ranges::max(cost_) * most_factor;

@@ -10,36 +10,17 @@
 #include <vector>
 
 #include "cpd/grid/map.h"
-#include "cpd/grid/step_costs.h"
 
 namespace chase {
 
 /// A cell's Map::index().
 using CellId = std::uint32_t;
 
-/// A sum of StepCosts. Whole numbers make a search repeat exactly on any machine.
+/// A cost in a grid's own units. Whole numbers make a search repeat exactly on any machine.
 using GridCost = std::uint64_t;
 
 /// Above every real cost, with room to add a step.
 inline constexpr GridCost kInfiniteCost = std::numeric_limits<GridCost>::max() / 2;
-
-/// The weight of a heuristic, in hundredths.
-using Inflation = std::uint32_t;
-inline constexpr Inflation kNoInflation = 100;
-inline constexpr Inflation kMostInflation = 100 * kNoInflation;
-
-/// A place in the order of expansion; the least goes first.
-using Priority = std::uint64_t;
-
-/// A Priority for searches whose estimates can pass the grid's own heuristic.
-struct WidePriority {
-  GridCost first = 0;
-  GridCost second = 0;
-
-  friend bool operator<(WidePriority a, WidePriority b) {
-    return a.first < b.first + (a.second < b.second ? 1 : 0);
-  }
-};
 
 /// What has become of a passable cell.
 struct CellState {
@@ -61,10 +42,16 @@ constexpr MoveMask mask_of(Move move) {
   return static_cast<MoveMask>(1U << static_cast<unsigned>(move));
 }
 
+namespace detail {
+
+class Keys;
+
+}  // namespace detail
+
 /// A map as searches read it: the legal moves of each cell, their costs, and the heuristic.
 class SearchGrid {
  public:
-  /// Throws std::invalid_argument for a map whose costs would not fit a Priority.
+  /// Throws std::invalid_argument for a map whose costs would overflow a search's keys.
   SearchGrid(const Map& map, Moves moves);
 
   /// A copy that set_state() can change. Its costs are in units of its own.
@@ -122,18 +109,6 @@ class SearchGrid {
     });
   }
 
-  /// Whether a cell's state bears on a path. `on_path(id)` says whether a cell is on it.
-  template <class OnPath>
-  bool affects_path(CellId id, OnPath on_path) const {
-    bool affects = on_path(id);
-    if (moves_ == Moves::eight) {  // the path may cut its corner
-      for_each_adjacent(id, [&](Move move, CellId beside) {
-        affects = affects || (!is_diagonal(move) && on_path(beside));
-      });
-    }
-    return affects;
-  }
-
   /// The Manhattan distance with 4 moves, and the octile distance with 8.
   GridCost heuristic(Cell from, Cell to) const {
     const GridCost across = std::abs(from.x - to.x);
@@ -141,12 +116,9 @@ class SearchGrid {
     return (across + down) * cost(Move::north) - std::min(across, down) * diagonal_saving_;
   }
 
-  /// Orders by g + inflation * h, and ties by the smaller h, which is the larger g.
-  Priority priority(GridCost g, GridCost h, Inflation inflation = kNoInflation) const {
-    return (g * kNoInflation + h * inflation) << tie_bits_ | h >> tie_shift_;
-  }
-
  private:
+  friend class detail::Keys;
+
   template <class Visit>
   void for_each_of(MoveMask mask, CellId id, Visit& visit) const {
     for (unsigned left = mask; left != 0; left &= left - 1) {
@@ -155,7 +127,7 @@ class SearchGrid {
     }
   }
 
-  void set_costs(StepCosts costs, GridCost most_factor);
+  void set_costs(GridCost straight, GridCost diagonal, GridCost most_factor);
   void update_legal_moves(CellId id);
 
   Moves moves_;

@@ -3,6 +3,7 @@
 
 #include "cpd/search/binary_heap.h"
 #include "cpd/search/node_pool.h"
+#include "cpd/search/priority.h"
 #include "mts/registry.h"
 #include "mts/search/planning_hunter.h"
 

@@ -3,6 +3,7 @@
 
 #include "cpd/search/binary_heap.h"
 #include "cpd/search/node_pool.h"
+#include "cpd/search/priority.h"
 #include "mts/registry.h"
 #include "mts/search/cut_tree.h"
 #include "mts/search/planning_hunter.h"
@@ -68,7 +69,7 @@ class FringeRetrieving final : public PlanningHunter {
   std::uint64_t search(const SearchGrid& grid, Cell goal) {
     const GridCost root_g = nodes_[*root_].g;  // every g is off by this much
     const auto priority = [&](GridCost g, Cell cell) {
-      return grid.priority(g - root_g, grid.heuristic(cell, goal));
+      return priority_of(grid, g - root_g, grid.heuristic(cell, goal));
     };
     open_.reorder([&](CellId id) { return priority(nodes_.known(id).g, grid.cell(id)); });
     const Node& last = nodes_[grid.id(goal)];

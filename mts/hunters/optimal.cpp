@@ -18,7 +18,7 @@ class OptimalHunter final : public Hunter {
   void foresee(const Foresight& foresight) override {
     games_.clear();
     for (std::size_t id = 0; id < foresight.prey_count(); ++id) {
-      games_.push_back(&world_.solved_game(foresight.pace(id)));
+      games_.push_back(&SolvedGame::of(world_, foresight.pace(id)));
     }
   }
 

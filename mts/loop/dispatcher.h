@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "cpd/harness/assignment.h"
 #include "cpd/search/wavefront.h"
 #include "mts/conditions.h"
 #include "mts/world.h"

@@ -3,6 +3,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "cpd/harness/meter.h"
 #include "cpd/support/text.h"
 
 namespace chase::mts::predators {

@@ -4,7 +4,8 @@
 #include <functional>
 #include <span>
 
-#include "cpd/harness/meter.h"
+#include "cpd/harness/effort.h"
+#include "cpd/harness/limit.h"
 #include "cpd/harness/trace.h"
 #include "mts/predators/teams.h"
 

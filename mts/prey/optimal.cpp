@@ -9,7 +9,7 @@ namespace {
 
 class OptimalPrey final : public Prey {
  public:
-  OptimalPrey(const World& world, Pace pace) : Prey(pace), game_(world.solved_game(pace)) {}
+  OptimalPrey(const World& world, Pace pace) : Prey(pace), game_(SolvedGame::of(world, pace)) {}
 
   void start(Cell /*cell*/, std::uint64_t /*seed*/) override { steps_ = 0; }
 

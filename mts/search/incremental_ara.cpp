@@ -98,7 +98,7 @@ void IncrementalAra::compute_path(Budget& budget) {
 }
 
 inline Priority IncrementalAra::priority(GridCost g, Cell cell) const {
-  return grid_->priority(g - root_g_, grid_->heuristic(cell, goal_), weight_);
+  return priority_of(*grid_, g - root_g_, grid_->heuristic(cell, goal_), weight_);
 }
 
 inline void IncrementalAra::expand(CellId id) {
@@ -124,7 +124,7 @@ std::uint64_t IncrementalAra::improve_path() {
   open_.reorder([this](CellId id) { return priority(nodes_.known(id).g, grid_->cell(id)); });
   const Node& goal = nodes_[grid_->id(goal_)];
   const auto goal_is_settled = [&] {
-    return goal.g != kInfiniteCost && grid_->priority(goal.g - root_g_, 0) <= open_.top().key;
+    return goal.g != kInfiniteCost && priority_of(*grid_, goal.g - root_g_, 0) <= open_.top().key;
   };
   std::uint64_t expansions = 0;
   for (; !open_.empty() && !goal_is_settled(); ++expansions) expand(open_.pop().id);

@@ -8,6 +8,7 @@
 #include "cpd/search/id_list.h"
 #include "cpd/search/node_pool.h"
 #include "cpd/search/planned_path.h"
+#include "cpd/search/priority.h"
 #include "cpd/search/search_grid.h"
 
 namespace chase::mts {

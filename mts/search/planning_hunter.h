@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cpd/search/affects_path.h"
 #include "cpd/search/planned_path.h"
 #include "mts/agents.h"
 
@@ -42,7 +43,7 @@ class PlanningHunter : public Hunter {
   bool changes_spoil_path(const View& view) const {
     return std::ranges::any_of(view.changes, [&](const Change& change) {
       return change.cheaper || change.cell == view.grid.id(view.self) ||
-             view.grid.affects_path(change.cell, [&](CellId id) { return path_.leads_to(id); });
+             affects_path(view.grid, change.cell, [&](CellId id) { return path_.leads_to(id); });
     });
   }
 

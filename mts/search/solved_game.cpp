@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <stdexcept>
 
 #include "cpd/support/text.h"
@@ -18,8 +19,22 @@ constexpr double kMostMebibytes = 2048;
 
 }  // namespace
 
+std::uint64_t period_of(Pace pace) {
+  const std::uint64_t awake_in_cycle = pace.rest > 0 ? pace.rest - 1 : 1;
+  const std::uint64_t cycles =
+      Pace::kHuntersSpeed / std::gcd(awake_in_cycle * pace.speed, Pace::kHuntersSpeed);
+  return cycles * (pace.rest > 0 ? pace.rest : 1);
+}
+
+const SolvedGame& SolvedGame::of(const World& world, Pace pace) {
+  const std::scoped_lock lock(world.loading_);
+  std::shared_ptr<const SolvedGame>& game = world.games_[{pace.rest, pace.speed}];
+  if (!game) game = std::make_shared<const SolvedGame>(world.map(), world.grid(), pace);
+  return *game;
+}
+
 void SolvedGame::check_size(const Map& map, Pace pace) {
-  const std::uint64_t rounds = pace.period();
+  const std::uint64_t rounds = period_of(pace);
   const std::uint64_t awake = rounds - (pace.rest > 0 ? rounds / pace.rest : 0);
   const std::uint64_t plies = rounds + awake * pace.speed / Pace::kHuntersSpeed;
   const std::size_t cells = map.passable_cells().size();
@@ -38,7 +53,7 @@ SolvedGame::SolvedGame(const Map& map, const SearchGrid& grid, Pace pace)
     places_[grid.id(cell)] = static_cast<std::uint32_t>(cells_.size());
     cells_.push_back(grid.id(cell));
   }
-  for (std::uint64_t round = 1; round <= pace.period(); ++round) {
+  for (std::uint64_t round = 1; round <= period_of(pace); ++round) {
     for (std::uint32_t ply = 0; ply <= pace.steps_in(round); ++ply) {
       (ply == 0 ? hunter_plies_ : prey_plies_).push_back(hunter_moves_.size());
       hunter_moves_.push_back(ply == 0);

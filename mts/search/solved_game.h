@@ -7,8 +7,12 @@
 
 #include "cpd/search/search_grid.h"
 #include "mts/pace.h"
+#include "mts/world.h"
 
 namespace chase::mts {
+
+/// The rounds after which Pace::steps_in() repeats.
+std::uint64_t period_of(Pace pace);
 
 /// One hunter against one prey on a fixed map, solved by retrograde analysis. A ply is one step of
 /// either; the plies of a pace's period repeat. The grid must outlive it.
@@ -20,6 +24,9 @@ class SolvedGame {
 
   /// Throws std::invalid_argument, with the size, if the table would pass 2 GiB.
   static void check_size(const Map& map, Pace pace);
+
+  /// The world's game against a prey of this pace, which the first call solves.
+  static const SolvedGame& of(const World& world, Pace pace);
 
   SolvedGame(const Map& map, const SearchGrid& grid, Pace pace);
 

@@ -26,6 +26,10 @@ TEST(Budget, WithoutALimitIsNeverSpent) {
   EXPECT_FALSE(budget.spent());
 }
 
+TEST(Budget, NoneOfALimitIsSpentFromTheStart) {
+  EXPECT_TRUE(Budget(parse_limit("10exp")).spent(0));
+}
+
 TEST(Meter, ALateDecisionGivesTheWholeLimitsThatItUsed) {
   Meter meter(parse_limit("10exp"), false);
   EXPECT_EQ(expand(meter, 10), 0);

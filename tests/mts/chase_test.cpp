@@ -142,5 +142,20 @@ TEST(Chase, EachHunterOfATeamTakesThePreyThatItCanReach) {
   EXPECT_EQ(result.walked.steps(), 5);
 }
 
+TEST(Chase, ViewsDropEachPreyAsSoonAsItIsCaught) {
+  using Seen = std::tuple<std::uint64_t, Cell, Cell, std::size_t, std::vector<Cell>>;
+  std::vector<Seen> seen;
+  const auto hunter = hunter_that([&](const View& view, Budget& /*budget*/) {
+    seen.emplace_back(view.round, view.self, view.target, view.target_id,
+                      std::vector(view.prey.begin(), view.prey.end()));
+    return Move::east;
+  });
+  run_chase(world_of(Map(20, 1, true)), hunter, prey_going(Move::west, 3),
+            {{{0, 0}}, {{6, 0}, {2, 0}, {3, 0}}});
+  EXPECT_EQ(seen, (std::vector<Seen>{{1, {0, 0}, {2, 0}, 1, {{6, 0}, {2, 0}, {3, 0}}},
+                                     {2, {1, 0}, {2, 0}, 2, {{5, 0}, {2, 0}}},
+                                     {3, {2, 0}, {4, 0}, 0, {{4, 0}}}}));
+}
+
 }  // namespace
 }  // namespace chase::testing

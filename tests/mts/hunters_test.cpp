@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "cpd/search/astar.h"
+#include "cpd/support/text.h"
 #include "mts/search/territory.h"
 #include "tests/mts/fixtures.h"
 
@@ -298,7 +299,7 @@ TEST(TrailMax, OutlastsAnyTeamForTheRoundsThatItsTerritoryAssures) {
   EXPECT_GT(tight, 100);
 }
 
-// A spectator keeps a chase of one against one out of its own shorter loop.
+// The loop is compiled apart for a duel that nobody watches.
 TEST_P(AnyHunter, PlaysTheSameChaseWatchedOrNot) {
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     const mts::World world = world_of(seeded_map(seed, 20), moves_for(seed));

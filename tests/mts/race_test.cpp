@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "cpd/support/text.h"
 #include "scenarios/experiments/chase_row.h"
 #include "scenarios/experiments/standings.h"
 #include "tests/mts/fixtures.h"

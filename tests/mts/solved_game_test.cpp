@@ -94,7 +94,7 @@ TEST(Pace, SpreadsItsStepsEvenlyAndRepeatsWithItsPeriod) {
       awake += pace.rest == 0 || round % pace.rest != 0 ? 1 : 0;
       steps += pace.steps_in(round);
       ASSERT_EQ(steps, awake * pace.speed / 100);
-      ASSERT_EQ(pace.steps_in(round), pace.steps_in(round + pace.period()));
+      ASSERT_EQ(pace.steps_in(round), pace.steps_in(round + mts::period_of(pace)));
     }
   }
 }

@@ -1,0 +1,30 @@
+#include "cpd/harness/registry.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "cpd/support/text.h"
+
+namespace chase::detail {
+
+void check_new_name(std::string_view kind, std::string_view name,
+                    const std::vector<std::string>& names) {
+  if (name.empty() || name.find_first_of(":,= ") != std::string_view::npos ||
+      std::ranges::count(names, name) > 0) {
+    throw std::invalid_argument(concat("a new ", kind, " cannot be named ", quote(name)));
+  }
+}
+
+std::size_t place_of_name(std::string_view kind, std::string_view name,
+                          const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) throw std::invalid_argument(unknown_name(kind, name, names));
+  return found - names.begin();
+}
+
+Arguments arguments_after_name(std::string_view text, std::span<const Parameter> parameters) {
+  const std::vector<std::string_view> parts = split(text, ':');
+  return parse_arguments(parts.front(), parameters, std::span(parts).subspan(1));
+}
+
+}  // namespace chase::detail
