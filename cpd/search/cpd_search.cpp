@@ -6,14 +6,23 @@
 #include "cpd/search/affects_path.h"
 
 namespace chase {
+namespace {
+
+// The steps to walk before asking the index. A walk measures every cell that it passes, and both
+// cost what they miss in the cache, so it pays where the rows are far smaller than the index.
+std::size_t longest_walk(const Database& paths) {
+  if (paths.distance_index_bytes() == 0) return paths.map().cell_count();
+  return std::min<std::size_t>(paths.distance_index_bytes() / (4 * paths.memory_bytes()), 8);
+}
+
+}  // namespace
 
 CpdSearch::CpdSearch(Database paths, bool reuse)
     : paths_(std::move(paths)),
       reuse_(reuse),
-      indexed_(paths_.distance_index_bytes() > 0),
+      longest_walk_(longest_walk(paths_)),
       nodes_(paths_.map().cell_count()),
       lessons_(paths_.map().cell_count()),
-      walks_(indexed_ ? 0 : paths_.map().cell_count()),
       open_(paths_.map().cell_count()),
       stack_(paths_.map().cell_count()),
       expanded_(paths_.map().cell_count()),
@@ -22,6 +31,7 @@ CpdSearch::CpdSearch(Database paths, bool reuse)
 
 void CpdSearch::notice(const SearchGrid& grid, CellId changed, bool cheaper) {
   if (cheaper) forget();
+  if (grid_ == nullptr) return;
   if (affects_path(grid, changed, [&](CellId id) { return trail_.holds(id); })) {
     trail_is_spoilt_ = true;
   }
@@ -50,6 +60,12 @@ inline void CpdSearch::teach(CellId id, GridCost distance) {
   bound = std::max(bound, distance + moved_);
 }
 
+inline void CpdSearch::measure(CellId id, GridCost distance) {
+  Node& node = nodes_[id];
+  node.ceiling = distance;
+  node.measured = true;
+}
+
 inline void CpdSearch::offer(Incumbent path) {
   if (path.cost < best_.cost) best_ = path;
 }
@@ -74,21 +90,31 @@ inline void CpdSearch::reach(CellId id, GridCost g, Move onward, GridCost least,
   if (!node.stacked) open_.push_or_lower(id, priority(node));
 }
 
-// Walks only as far as a cell that this search has walked from, and notes every cell on the way.
+inline GridCost CpdSearch::look_up(Cell from) const {
+  return grid_->cost_of_length(paths_.distance(from, start_).value_or(0));
+}
+
+// Walks only as far as a cell that this search has measured, or until the index is quicker, and
+// measures every cell on the way.
 GridCost CpdSearch::walk_to_start(CellId from) {
   std::size_t count = 0;
   CellId id = from;
-  for (Cursor cursor(paths_, grid_->cell(id)); walks_[id].cost == kInfiniteCost;) {
+  for (Cursor cursor(paths_, grid_->cell(id)); !nodes_[id].measured;) {
+    if (count == longest_walk_) {
+      measure(id, look_up(cursor.position()));
+      break;
+    }
     const Move move = cursor.step_toward(start_);
-    if (move == Move::none || count == moves_.size()) return 0;
+    if (move == Move::none) return 0;
     moves_[count++] = move;
     id = grid_->after(id, move);
   }
-  GridCost cost = walks_[id].cost;
+  GridCost cost = nodes_.known(id).ceiling;
   while (count > 0) {
     const Move move = moves_[--count];
     id = grid_->before(id, move);
-    walks_[id].cost = cost += grid_->cost(move);
+    cost += grid_->cost(move);
+    measure(id, cost);
   }
   return cost;
 }
@@ -97,12 +123,9 @@ GridCost CpdSearch::walk_to_start(CellId from) {
 inline bool CpdSearch::consult_database(CellId id) {
   Node& node = nodes_[id];
   if (node.h >= node.ceiling) return false;
-  const GridCost h =
-      indexed_ ? grid_->cost_of_length(paths_.distance(grid_->cell(id), start_).value_or(0))
-               : walk_to_start(id);
-  node.ceiling = h;
-  if (h <= node.h) return false;
-  node.h = h;
+  if (!node.measured) measure(id, longest_walk_ > 0 ? walk_to_start(id) : look_up(grid_->cell(id)));
+  if (node.ceiling <= node.h) return false;
+  node.h = node.ceiling;
   open_.push_or_lower(id, priority(node));
   return true;
 }
@@ -123,7 +146,8 @@ inline std::optional<CellId> CpdSearch::next_to_expand() {
 
 inline void CpdSearch::expand(CellId id) {
   Node& node = nodes_[id];
-  if (!std::exchange(node.expanded, true)) expanded_.push_back(id);
+  if (!node.expanded) expanded_.push_back(id);
+  node.expanded = true;
   if (!reuse_) {
     probe(id);
     if (best_.cost <= node.g + node.h) return;
@@ -175,10 +199,7 @@ std::uint64_t CpdSearch::search(Cell goal, const Interrupt& interrupt) {
   stack_.clear();
   level_ = 0;
   expanded_.clear();
-  if (!indexed_) {
-    walks_.clear();
-    walks_[trail_.front()].cost = 0;
-  }
+  measure(trail_.front(), 0);
   best_ = {};
   reach(grid_->id(goal), 0, Move::none, 0, kInfiniteCost);
 

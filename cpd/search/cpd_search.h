@@ -51,19 +51,14 @@ class CpdSearch {
     std::uint32_t stamp = 0;
     Move onward = Move::none;
     bool stacked = false;
-    bool expanded = false;
-    bool probed = false;  // its database path has been tried
+    bool expanded : 1 = false;
+    bool measured : 1 = false;  // `ceiling` is that distance
+    bool probed = false;        // its database path has been tried
   };
 
   // A lower bound on a cell's distance from the start, plus how far the start had moved by then.
   struct Lesson {
     GridCost bound = 0;
-    std::uint32_t stamp = 0;
-  };
-
-  // The database's distance from a cell to the start.
-  struct Walk {
-    GridCost cost = kInfiniteCost;
     std::uint32_t stamp = 0;
   };
 
@@ -75,8 +70,10 @@ class CpdSearch {
 
   static WidePriority priority(const Node& node);
   void teach(CellId id, GridCost distance);
+  void measure(CellId id, GridCost distance);
   void reach(CellId id, GridCost g, Move onward, GridCost least, GridCost ceiling);
   bool consult_database(CellId id);
+  GridCost look_up(Cell from) const;
   GridCost walk_to_start(CellId from);
   void offer(Incumbent path);
   std::optional<CellId> next_to_expand();
@@ -86,12 +83,11 @@ class CpdSearch {
 
   Database paths_;
   bool reuse_;
-  bool indexed_;
+  std::size_t longest_walk_;
   const SearchGrid* grid_ = nullptr;  // none if nothing is remembered
   Cell start_;
   NodePool<Node> nodes_;
   NodePool<Lesson> lessons_;
-  NodePool<Walk> walks_;  // empty if there is a distance index
   GridCost moved_ = 0;
   BinaryHeap<WidePriority> open_;
   GridCost level_ = 0;  // no path costs less

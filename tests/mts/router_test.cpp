@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "cpd/support/text.h"
 #include "tests/mts/fixtures.h"
 
 namespace chase::testing {
@@ -60,30 +61,53 @@ class Twin {
   Moves moves_;
 };
 
+struct Tally {
+  int found = 0;
+  int refused = 0;
+};
+
+// Checks paths while cells change and both ends move.
+void wander(Twin& twin, const mts::World& world, std::uint64_t seed, Tally& tally) {
+  const auto cells = world.components().largest();
+  Random random(seed);
+  Cell from = any_of(cells, random);
+  Cell to = any_of(cells, random);
+  for (int turn = 0; turn < 80; ++turn) {
+    if (random.below(2) == 0) twin.change(any_of(cells, random), random);
+    ++(twin.check(from, to) ? tally.found : tally.refused);
+    const std::vector<Cell> path = twin.router().path(from, to);
+    if (path.size() > 3) from = path[random.below(4)];
+    if (random.below(12) == 0) from = any_of(cells, random);
+    const Cell beside = step(to, kAllMoves[random.below(8)]);
+    if (world.map().passable(beside)) to = beside;
+    if (random.below(8) == 0) to = any_of(cells, random);
+  }
+}
+
 TEST(Router, AgreesWithDijkstraWhileCellsChangeAndBothEndsMove) {
-  int paths_found = 0;
-  int paths_refused = 0;
+  Tally tally;
   for (std::uint64_t seed = 0; seed < 120 && !HasFailure(); ++seed) {
     SCOPED_TRACE(concat("seed ", seed));
     const mts::World world = world_of(seeded_map(seed, 24), moves_for(seed));
     Twin twin(seed % 4 < 2 ? world.database() : world.indexed_database());
-    const auto cells = world.components().largest();
-    Random random(seed);
-    Cell from = any_of(cells, random);
-    Cell to = any_of(cells, random);
-    for (int turn = 0; turn < 80; ++turn) {
-      if (random.below(2) == 0) twin.change(any_of(cells, random), random);
-      ++(twin.check(from, to) ? paths_found : paths_refused);
-      const std::vector<Cell> path = twin.router().path(from, to);
-      if (path.size() > 3) from = path[random.below(4)];
-      if (random.below(12) == 0) from = any_of(cells, random);
-      const Cell beside = step(to, kAllMoves[random.below(8)]);
-      if (world.map().passable(beside)) to = beside;
-      if (random.below(8) == 0) to = any_of(cells, random);
-    }
+    wander(twin, world, seed, tally);
   }
-  EXPECT_GT(paths_found, 3000);
-  EXPECT_GT(paths_refused, 300);
+  EXPECT_GT(tally.found, 3000);
+  EXPECT_GT(tally.refused, 300);
+}
+
+TEST(Router, AgreesWithDijkstraWhereItBothWalksAndAsksTheIndex) {
+  Map map(40, 40, true);
+  for (std::int32_t y = 0; y < 30; ++y) map.set_passable({20, y}, false);
+  Tally tally;
+  for (std::uint64_t seed = 0; seed < 8 && !HasFailure(); ++seed) {
+    const mts::World world = world_of(map, moves_for(seed));
+    const Database& paths = world.indexed_database();
+    ASSERT_GE(paths.distance_index_bytes(), 8 * paths.memory_bytes());
+    Twin twin(paths);
+    wander(twin, world, seed, tally);
+  }
+  EXPECT_GT(tally.found, 500);
 }
 
 TEST(Router, GoesRoundAClosedDoorAndThroughItOnceItOpens) {
