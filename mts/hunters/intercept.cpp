@@ -68,6 +68,7 @@ class Intercept final : public Hunter {
 
   Move decide(const View& view, Budget& budget) override {
     if (target_id_ != view.target_id) begin_watch(view);
+    earn_detour(view);
     observe(view.target);
     draw_guesses(budget);
     // As if it had already been seen to make nine steps in ten rounds.
@@ -129,6 +130,15 @@ class Intercept final : public Hunter {
       detours_left_ = distance(view.self, view.target);
     }
     guesses_.clear();
+  }
+
+  // A step of the prey toward the hunter gains as much as a detour loses.
+  void earn_detour(const View& view) {
+    const bool one_step = std::abs(view.target.x - prey_.x) <= 1 &&
+                          std::abs(view.target.y - prey_.y) <= 1 && view.target != prey_;
+    if (one_step && distance(view.self, view.target) + 1 < distance(view.self, prey_) + kRounding) {
+      ++detours_left_;
+    }
   }
 
   void observe(Cell prey) {
