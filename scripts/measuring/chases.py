@@ -2,6 +2,7 @@
 
 import csv
 import sys
+from typing import Any
 
 from .bench import Bench, MapFile, print_header, print_row
 
@@ -33,7 +34,41 @@ def baselines(bench: Bench) -> None:
     print()
 
 
-def harness(bench: Bench) -> None:
+def controlled_race(bench: Bench, source: MapFile, limit: str) -> Any:
+    scenario = bench.file(source, ".map.scen")
+    words = ["--scen", scenario] if scenario.is_file() else []
+    entry, = bench.benchmarks(source, 4, f"^controlled_race/{limit}", *words).values()
+    return entry
+
+
+def late_moves(bench: Bench) -> None:
+    print_header("Over 3us", "All moves", "First moves", "Later moves", "An idle hunter's")
+    for source in bench.present([MapFile("dao/orz100d"), MapFile("rooms/32room_000")]):
+        race = controlled_race(bench, source, "3us")
+        for count in ("late", "moves"):
+            race[f"later_{count}"] = race[f"mtscopa_{count}"] - race[f"first_{count}"]
+        print_row(source.name, *(f"{race[f'{name}_late'] / race[f'{name}_moves']:.3%}"
+                                 for name in ("mtscopa", "first", "later", "idle")))
+    print()
+
+
+def clock_share(bench: Bench) -> None:
+    print_header("At 3000us", "MtsCopa, ns a move", "An idle hunter", "I-ARA* ÷ MtsCopa",
+                 "Less the idle time")
+    for source in bench.present([MapFile("wc3maps/darkforest", "G"),
+                                 MapFile("wc3maps512/battleground"),
+                                 MapFile("random/random512-25-0")]):
+        race = controlled_race(bench, source, "3000us")
+        ours, idle = (race[f"{name}_ns"] / race[f"{name}_moves"] for name in ("mtscopa", "idle"))
+        net = {name: race[f"{name}_ns"] - idle * race[f"{name}_moves"]
+               for name in ("mtscopa", "iara")}
+        print_row(source.name, f"{ours:.0f}", f"{idle:.0f}",
+                  f"{race['iara_ns'] / race['mtscopa_ns']:.0f}×",
+                  f"{net['iara'] / net['mtscopa']:.0f}×")
+    print()
+
+
+def added_time(bench: Bench) -> None:
     print_header("Nanoseconds a move", "Bare loop", "Untimed chase", "Added", "Timed chase",
                  "Added")
     for source in bench.present(MapFile(path) for path in (
@@ -44,3 +79,9 @@ def harness(bench: Bench) -> None:
         print_row(source.name, f"{bare:.1f}", f"{untimed:.1f}", f"{untimed / bare - 1:.0%}",
                   f"{timed:.1f}", f"{timed - bare:.0f} ns")
     print()
+
+
+def harness(bench: Bench) -> None:
+    added_time(bench)
+    late_moves(bench)
+    clock_share(bench)

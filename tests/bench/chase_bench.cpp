@@ -1,6 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <ctime>
 #include <map>
 #include <stdexcept>
 
@@ -76,18 +77,25 @@ class RecordedPrey final : public mts::Prey {
   std::size_t taken_ = 0;
 };
 
-// Chases from across the instances, without a limit, each played once already.
+// From across the instances.
+std::vector<mts::Start> spread_starts(std::size_t most) {
+  std::vector<mts::Start> starts(std::min(most, instances().size()));
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    const std::size_t place = (2 * i + 1) * instances().size() / (2 * starts.size());
+    starts[i] = experiments::start_of(instances()[place], 1);
+  }
+  return starts;
+}
+
+// Chases without a limit, each played once already.
 class Chases {
  public:
   Chases(const std::string& name, std::size_t most)
       : scripted_(mts::prey_registry().choose("scripted").make(world())),
-        prey_(std::min(most, instances().size())) {
+        starts_(spread_starts(most)),
+        prey_(starts_.size()) {
     hunter_.push_back(mts::hunter_registry().choose(name).make(world()));
-    for (std::size_t i = 0; i < prey_.size(); ++i) {
-      const Instance& instance = instances()[(2 * i + 1) * instances().size() / (2 * prey_.size())];
-      starts_.push_back(experiments::start_of(instance, 1));
-      prey_[i].push_back(std::make_unique<RecordedPrey>(*scripted_));
-    }
+    for (auto& team : prey_) team.push_back(std::make_unique<RecordedPrey>(*scripted_));
     Effort recording;
     play(false, recording);
   }
@@ -126,8 +134,8 @@ class Chases {
  private:
   std::unique_ptr<mts::Prey> scripted_;
   mts::Team<mts::Hunter> hunter_;
-  std::vector<mts::Team<mts::Prey>> prey_;
   std::vector<mts::Start> starts_;
+  std::vector<mts::Team<mts::Prey>> prey_;
 };
 
 void chases(benchmark::State& state, const std::string& name, std::size_t most_chases) {
@@ -148,15 +156,15 @@ BENCHMARK_CAPTURE(chases, intercept, "intercept", 10)->Unit(benchmark::kMillisec
 BENCHMARK_CAPTURE(chases, astar, "astar", 10)->Unit(benchmark::kMillisecond);
 
 // An iteration plays the same chases bare, untimed and timed, so that noise falls on all alike. The
-// counters are medians, in nanoseconds a move.
+// counters are medians, in nanoseconds of processor time a move.
 void harness(benchmark::State& state) {
   const Chases all("mtscopa", 200);
   std::map<std::string, std::vector<double>> times;
   const auto time = [&](const std::string& name, auto play) {
     Effort effort;
-    const Clock::Ticks start = Clock::calibrated().now();
+    const std::clock_t start = std::clock();
     play(effort);
-    const auto ns = static_cast<double>(Clock::calibrated().ns_since(start));
+    const double ns = static_cast<double>(std::clock() - start) * 1e9 / CLOCKS_PER_SEC;
     times[name].push_back(ns / static_cast<double>(effort.decisions));
     return effort.decisions;
   };
@@ -174,6 +182,56 @@ void harness(benchmark::State& state) {
   }
 }
 BENCHMARK(harness)->Unit(benchmark::kMillisecond);
+
+class IdleHunter final : public mts::Hunter {
+ public:
+  Move decide(const mts::View& /*view*/, Budget& /*budget*/) override { return Move::none; }
+};
+
+// Where MtsCopa's time goes in a race with I-ARA*. The control is a hunter that does nothing for as
+// many rounds, and so shows what the clock and the system's interrupts add.
+void controlled_race(benchmark::State& state, const std::string& limit) {
+  const auto team = [](const auto& registry, const std::string& name) {
+    std::vector<decltype(registry.choose(name).make(world()))> one;
+    one.push_back(registry.choose(name).make(world()));
+    return one;
+  };
+  const auto prey = team(mts::prey_registry(), "scripted");
+  const auto mtscopa = team(mts::hunter_registry(), "mtscopa");
+  const auto iara = team(mts::hunter_registry(), "iara");
+  mts::Team<mts::Hunter> idle;
+  idle.push_back(std::make_unique<IdleHunter>());
+
+  Effort lookups;
+  Effort first_lookups;
+  Effort searches;
+  Effort control;
+  const mts::Rules rules{.limit = parse_limit(limit)};
+  mts::Rules watched = rules;
+  watched.spectator = [&](const mts::Snapshot& now) {
+    if (now.round == 1) first_lookups.merge(now.effort);
+  };
+  for ([[maybe_unused]] const auto iteration : state) {
+    for (const mts::Start& start : spread_starts(100)) {
+      const mts::ChaseResult result = run_chase(world(), mtscopa, prey, start, watched);
+      lookups.merge(result.effort);
+      searches.merge(run_chase(world(), iara, prey, start, rules).effort);
+      const mts::Rules as_long{.limit = rules.limit, .max_rounds = result.rounds};
+      control.merge(run_chase(world(), idle, prey, start, as_long).effort);
+    }
+  }
+  const auto report = [&](const std::string& name, const Effort& effort) {
+    state.counters[name + "_moves"] = static_cast<double>(effort.decisions);
+    state.counters[name + "_late"] = static_cast<double>(effort.overruns);
+    state.counters[name + "_ns"] = static_cast<double>(effort.think_ns);
+  };
+  report("mtscopa", lookups);
+  report("first", first_lookups);
+  report("iara", searches);
+  report("idle", control);
+}
+BENCHMARK_CAPTURE(controlled_race, 3us, "3us")->Iterations(1)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(controlled_race, 3000us, "3000us")->Iterations(1)->Unit(benchmark::kMillisecond);
 
 // The mean of the fewest rounds in which any three hunters could catch `trailmax`, from the starts
 // that `chase run --hunter-count 3` gives the instances.
