@@ -74,9 +74,9 @@ add_library(chase_build
   build/shards.cpp
   build/straight_cut.cpp
   build/sweep.cpp
+  build/verify.cpp
   database/container_writer.cpp
   database/database_writer.cpp
-  database/verify.cpp
   graph/dimacs.cpp
   graph/move_graph.cpp
   support/gzip.cpp

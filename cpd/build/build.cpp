@@ -11,15 +11,18 @@
 namespace chase {
 namespace {
 
-std::shared_ptr<const Tables> build_whole(Tables input, const BuildOptions& options) {
+template <class Kind>
+Kind build_whole(Tables input, const BuildOptions& options) {
   Part part = build_part(std::move(input), {}, options);
-  return std::make_shared<Tables>(join_blocks(std::move(part.frame), std::move(part.blocks)));
+  return database_of<Kind>(join_blocks(std::move(part.frame), std::move(part.blocks)));
 }
 
-std::shared_ptr<const Tables> indexed(const Tables& tables, unsigned threads) {
-  auto result = std::make_shared<Tables>(tables);
-  if (!result->distances) result->distances = label_distances(tables, threads);
-  return result;
+template <class Kind>
+Kind indexed(const Kind& database, unsigned threads) {
+  if (database.distance_index_bytes() > 0) return database;
+  Tables tables = tables_of(database);
+  tables.distances = label_distances(tables, threads);
+  return database_of<Kind>(std::move(tables));
 }
 
 }  // namespace
@@ -42,23 +45,25 @@ Part build_part(Tables input, Shard shard, const BuildOptions& options) {
     checkpoint.add(block, blocks[block].emplace(source.rows(rows_of_block(source.frame(), block))));
   };
   parallel_for(missing.size(), options.threads, make_block, options.progress);
-  return {source.frame(), std::move(blocks)};
+  Part part{source.frame(), std::move(blocks)};
+  if (options.distance_index) part.frame.distances = source.distance_index();
+  return part;
 }
 
 Database build_database(const Map& map, const BuildOptions& options) {
-  return Database(build_whole({.grid = GridNodes{map, options.moves}}, options));
+  return build_whole<Database>({.grid = GridNodes{map, options.moves}}, options);
 }
 
 GraphDatabase build_database(const Graph& graph, const BuildOptions& options) {
-  return GraphDatabase(build_whole({.graph = GraphNodes{graph}}, options));
+  return build_whole<GraphDatabase>({.graph = GraphNodes{graph}}, options);
 }
 
 Database with_distance_index(const Database& database, unsigned threads) {
-  return Database(indexed(database.tables(), threads));
+  return indexed(database, threads);
 }
 
 GraphDatabase with_distance_index(const GraphDatabase& database, unsigned threads) {
-  return GraphDatabase(indexed(database.tables(), threads));
+  return indexed(database, threads);
 }
 
 }  // namespace chase

@@ -28,6 +28,10 @@ struct BuildOptions {
   /// from there. Call remove_checkpoint() once the result is safe.
   std::filesystem::path checkpoint{};
   std::chrono::nanoseconds checkpoint_interval = std::chrono::seconds(30);
+
+  /// Gives what with_distance_index() would, in less time. A shard gets no index, nor does a graph
+  /// that with_distance_index() refuses.
+  bool distance_index = false;
 };
 
 Database build_database(const Map& map, const BuildOptions& options = {});

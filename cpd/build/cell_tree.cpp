@@ -16,7 +16,6 @@ namespace {
 // A map's leaves are large, so that a scan across one has long lines; see order_columns().
 constexpr std::uint32_t kMapLeafSize = 128;
 constexpr std::uint32_t kGraphLeafSize = 16;
-constexpr std::uint32_t kOneThreadSize = 1024;
 
 struct Task {
   Region region;

@@ -8,6 +8,9 @@
 
 namespace chase {
 
+/// A cell of at most this many columns is one thread's job, with its whole subtree.
+inline constexpr std::uint32_t kOneThreadSize = 1024;
+
 /// A range of columns. Its interior is what the larger cells' separators have left of it.
 struct TreeCell {
   IndexRange columns{};

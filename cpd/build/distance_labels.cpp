@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "cpd/build/hierarchy.h"
 #include "cpd/database/tables_graph.h"
 #include "cpd/support/permutation.h"
 
@@ -86,9 +85,14 @@ DistanceIndex label_distances(const Tables& tables, unsigned threads) {
         "this graph has no small separators, so a distance index would be as large as a table of "
         "all distances");
   }
+  return label_distances(tables, graph, layout, contract(graph, tree, layout, threads));
+}
+
+DistanceIndex label_distances(const Tables& tables, const MoveGraph& graph, const Layout& layout,
+                              const AnyHierarchy& hierarchy) {
   const std::vector<NodeId> order = inverse(columns_by_node(tables));
   return std::visit([&](const auto& typed) { return make_index(graph, layout, typed, order); },
-                    contract(graph, tree, layout, threads));
+                    hierarchy);
 }
 
 }  // namespace chase

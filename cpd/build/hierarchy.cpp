@@ -15,8 +15,6 @@
 namespace chase {
 namespace {
 
-constexpr std::uint32_t kOneThreadSize = 1024;
-
 // The cells that threads share out, level by level. A small one stands for its whole subtree.
 std::vector<std::vector<std::uint32_t>> make_waves(const Layout& layout) {
   std::vector<std::vector<std::uint32_t>> waves{layout.roots};

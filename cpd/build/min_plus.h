@@ -22,7 +22,6 @@ class WeightRows {
         lines_(stride_ * rows.size(), far_line()) {}
 
   IndexRange rows() const { return rows_; }
-  std::size_t padded_width() const { return stride_ * kPerLine; }
   W* operator[](std::uint32_t row) { return reinterpret_cast<W*>(lines_.data() + start(row)); }
   const W* operator[](std::uint32_t row) const {
     return reinterpret_cast<const W*>(lines_.data() + start(row));

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cpd/build/column_order.h"
+#include "cpd/build/distance_labels.h"
 #include "cpd/build/plain_rows.h"
 #include "cpd/build/sweep.h"
 #include "cpd/database/tables_graph.h"
@@ -34,12 +35,13 @@ RowSource::RowSource(Tables input, const BuildOptions& options)
     : frame_(std::move(input)), graph_(move_graph(frame_)) {
   const CellTree tree = bisect(graph_, options.threads);
   layout_ = lay_out(graph_, tree);
-  if (options.method == BuildMethod::sweep && has_small_separators(layout_)) {
+  const bool sweep = options.method == BuildMethod::sweep;
+  if ((sweep || options.distance_index) && has_small_separators(layout_)) {
     hierarchy_ = contract(graph_, tree, layout_, options.threads);
   }
-  const RowMethod method = [this](std::span<const NodeId> order) {
-    return hierarchy_ ? sweep_rows(graph_, layout_, *hierarchy_, order)
-                      : plain_rows(graph_, layout_, order);
+  const RowMethod method = [this, sweep](std::span<const NodeId> order) {
+    return sweep && hierarchy_ ? sweep_rows(graph_, layout_, *hierarchy_, order)
+                               : plain_rows(graph_, layout_, order);
   };
   const std::vector<NodeId> order = order_columns(graph_, tree, layout_, method, options.threads);
   set_columns(graph_, tree, order, frame_);
@@ -53,6 +55,11 @@ Rows RowSource::rows(IndexRange sources) const {
   RowsBuilder builder(format_);
   make_rows_(columns, builder);
   return std::move(builder).finish();
+}
+
+std::optional<DistanceIndex> RowSource::distance_index() const {
+  if (!hierarchy_) return std::nullopt;
+  return label_distances(frame_, graph_, layout_, *hierarchy_);
 }
 
 }  // namespace chase

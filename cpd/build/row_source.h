@@ -23,6 +23,9 @@ class RowSource {
   /// Threads may call this at once.
   Rows rows(IndexRange sources) const;
 
+  /// The options must have asked for it. None if the graph has no small separators.
+  std::optional<DistanceIndex> distance_index() const;
+
  private:
   Tables frame_;
   MoveGraph graph_;

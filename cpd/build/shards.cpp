@@ -17,12 +17,12 @@ namespace fs = std::filesystem;
 
 bool is_valid(Shard shard) { return shard.number >= 1 && shard.number <= shard.count; }
 
-ShardSummary write_shard(Tables input, Shard shard, const fs::path& path,
-                         const BuildOptions& options) {
+ShardSummary write_shard(Tables input, Shard shard, const fs::path& path, BuildOptions options) {
   if (!is_valid(shard)) {
     throw std::invalid_argument(
         concat("there is no shard ", shard.number, " of ", shard.count, "; they count from 1"));
   }
+  options.distance_index = false;
   Part part = build_part(std::move(input), shard, options);
   ShardSummary summary{part.frame.column_count(), 0, 0};
   for (const auto& rows : part.blocks) summary.runs += rows ? rows->run_count() : 0;

@@ -1,5 +1,6 @@
 #include "cpd/database/column_index.h"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 #include <vector>
@@ -12,7 +13,6 @@ ColumnIndex::ColumnIndex(const Map& map, std::size_t columns,
       height_(map.height()),
       entry_bytes_(static_cast<std::uint32_t>(std::bit_width(columns | 0x100) + 7) / 8),
       entry_mask_(static_cast<Column>(low_bits(8 * entry_bytes_))),
-      narrow_(entry_bytes_ == 2 && std::max(width_, height_) <= 1 << 15),
       page_starts_(std::move(page_starts)),
       pages_(std::move(pages)) {}
 

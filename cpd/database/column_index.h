@@ -25,20 +25,41 @@ class ColumnIndex {
 
   bool in_bounds() const;
 
-  /// Whether columns fit 16 bits and coordinates 15. Lookups are shorter if they are told so.
-  bool is_narrow() const { return narrow_; }
+  /// Whether columns fit 16 bits. Lookups are shorter if they are told so.
+  bool is_narrow() const { return entry_bytes_ == 2; }
 
   /// For a blocked cell, and off the map, a number that is no column.
   template <bool kNarrow = false>
   Column column(Cell cell) const {
-    const auto x = static_cast<std::uint32_t>(cell.x);
-    const auto y = static_cast<std::uint32_t>(cell.y);
-    if (x >= width_ || y >= height_) [[unlikely]]
+    if (static_cast<std::uint32_t>(cell.x) >= width_ ||
+        static_cast<std::uint32_t>(cell.y) >= height_) [[unlikely]]
       return std::numeric_limits<Column>::max();
-    const std::uint32_t index = y * width_ + x;
-    const std::size_t entry = page_starts_[index / kStrip] + index % kStrip;
-    if constexpr (kNarrow) return load_unaligned<std::uint16_t>(&pages_[2 * entry]);
-    return load_unaligned<Column>(&pages_[entry_bytes_ * entry]) & entry_mask_;
+    return read<kNarrow>(entry(place(cell)));
+  }
+
+  // The stages of column(): from a cell to its place, row by row, and from there to its entry.
+
+  /// All ones for a cell on the map, else 0.
+  std::uint32_t mask_inside(Cell cell) const {
+    return -static_cast<std::uint32_t>(static_cast<std::uint32_t>(cell.x) < width_) &
+           -static_cast<std::uint32_t>(static_cast<std::uint32_t>(cell.y) < height_);
+  }
+
+  std::uint32_t place(Cell cell) const { return cell.y * width_ + cell.x; }
+  std::uint32_t place_count() const { return width_ * height_; }
+  std::uint32_t entry(std::uint32_t place) const {
+    return page_starts_[place / kStrip] + place % kStrip;
+  }
+
+  template <bool kNarrow>
+  const std::uint8_t* address(std::size_t entry) const {
+    return &pages_[entry * (kNarrow ? 2 : entry_bytes_)];
+  }
+
+  template <bool kNarrow>
+  Column read(std::uint32_t entry) const {
+    if constexpr (kNarrow) return load_unaligned<std::uint16_t>(address<true>(entry));
+    return load_unaligned<Column>(address<false>(entry)) & entry_mask_;
   }
 
   /// Counted in entries.
@@ -50,13 +71,12 @@ class ColumnIndex {
  private:
   static constexpr std::uint32_t kStrip = 16;
 
-  std::size_t strip_count() const { return (width_ * height_ + kStrip - 1) / kStrip; }
+  std::size_t strip_count() const { return (place_count() + kStrip - 1) / kStrip; }
 
   std::uint32_t width_ = 0;
   std::uint32_t height_ = 0;
   std::uint32_t entry_bytes_ = 0;
   Column entry_mask_ = 0;
-  bool narrow_ = false;
   SharedArray<std::uint32_t> page_starts_;
   SharedArray<std::uint8_t> pages_;
 };

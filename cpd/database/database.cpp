@@ -1,10 +1,10 @@
 #include "cpd/database/database.h"
 
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
-#include "cpd/database/grid_lookup.h"
+#include "cpd/database/grid_batch.h"
+#include "cpd/database/tables_access.h"
 #include "cpd/grid/terrain.h"
 
 namespace chase {
@@ -14,17 +14,14 @@ Column column_of(const Tables& tables, Cell cell) { return tables.grid->index.co
 
 }  // namespace
 
-Database::Database(std::shared_ptr<const Tables> tables) : DatabaseBase(std::move(tables)) {
-  if (!this->tables().grid) throw std::invalid_argument("these are not the tables of a map");
-}
-
 Move Database::first_move(Cell from, Cell to) const noexcept {
-  return with_lookup(tables(), [&](auto lookup) { return lookup.first_move(from, to); });
+  return with_lookup(
+      tables(), [](auto lookup, auto... cells) { return lookup.first_move(cells...); }, from, to);
 }
 
 void Database::first_moves(std::span<const CellPair> pairs, std::span<Move> moves) const noexcept {
   with_lookup(tables(), [&](auto lookup) {
-    lookup.first_moves(pairs.first(std::min(pairs.size(), moves.size())), moves.data());
+    GridBatch(lookup).answer(pairs.first(std::min(pairs.size(), moves.size())), moves.data());
   });
 }
 
@@ -48,59 +45,60 @@ std::optional<double> Database::distance(Cell from, Cell to) const noexcept {
   }
   std::uint64_t total = 0;
   std::uint64_t diagonal = 0;
-  const auto add = [&](Cell here, Move move, Cell next) {
-    const std::uint64_t factor =
-        ground.has_terrain() && ground.contains(next) ? step_factor(ground, here, next) : 1;
+  Cell at = from;
+  const auto add = [&](std::uint32_t /*index*/, Move move) {
+    const Cell here = std::exchange(at, step(at, move));
+    const bool costed = ground.has_terrain() && ground.contains(here) && ground.contains(at);
+    const std::uint64_t factor = costed ? step_factor(ground, here, at) : 1;
     total += factor;
     diagonal += is_diagonal(move) ? factor : 0;
   };
-  const Cell end = with_lookup(
-      tables(), [&](auto lookup) { return lookup.walk(from, to, tables().column_count(), add); });
-  if (end != to) return std::nullopt;
+  with_lookup(tables(), [&](auto lookup) { lookup.walk(from, to, tables().column_count(), add); });
+  if (at != to) return std::nullopt;
   return cost_of(ground, {total - diagonal, diagonal});
 }
 
 const Map& Database::map() const noexcept { return tables().grid->map; }
 Moves Database::moves() const noexcept { return tables().grid->moves; }
 
-Cursor::Cursor(const Database& database, Cell at) noexcept : tables_(&database.tables()) {
+Cursor::Cursor(const Database& database, Cell at) noexcept : tables_(&tables_of(database)) {
   jump(at);
 }
 
 void Cursor::jump(Cell to) noexcept {
   at_ = to;
-  column_ = column_of(*tables_, to);
-  if (column_ < tables_->column_count()) tables_->rows.prefetch(tables_->rows.place(column_));
+  with_lookup(*tables_, [this](auto lookup) {
+    column_ = lookup.column(at_);
+    lookup.prefetch(column_);
+  });
 }
 
 Move Cursor::step_toward(Cell target) noexcept {
-  return with_lookup(*tables_, [&](auto lookup) {
-    const Column column = lookup.column(target);
+  const auto advance = [this](auto lookup, Cell to) {
+    const Column column = lookup.column(to);
     if (!lookup.has_move(column_, column)) return Move::none;
-    const Move move = lookup.move(tables_->rows.place(column_), column, at_, target);
+    const Move move = lookup.move(column_, column, at_, to);
     // As in a walk, a branch lets the processor guess the next cell.
     if (move != heading_) [[unlikely]] {
       heading_ = move;
+      asm volatile("");  // keeps the compiler from making it a plain store
     }
-    asm volatile("" ::: "memory");  // keeps the compiler from using `move` below
+    asm volatile("" ::: "memory");  // and from using `move` below
     at_ = step(at_, heading_);
     column_ = lookup.column(at_);
-    if (column_ < tables_->column_count())
-      tables_->rows.prefetch_start(tables_->rows.place(column_));
+    lookup.prefetch(column_);
     return move;
-  });
+  };
+  return with_lookup(*tables_, advance, target);
 }
 
-template <>
-std::uint32_t Path::walk(const Tables& tables, Cell at, Cell goal, std::uint32_t most,
-                         Steps& steps) noexcept {
-  const Cell* const end = with_lookup(tables, [&](auto lookup) {
-    Cell* next = steps.data();
-    lookup.walk(at, goal, std::min<std::uint32_t>(most, std::tuple_size_v<Steps>),
-                [&next](Cell, Move, Cell cell) { *next++ = cell; });
-    return next;
-  });
-  return static_cast<std::uint32_t>(end - steps.data());
+std::uint32_t detail::walk(const Tables& tables, Cell at, Cell goal,
+                           std::span<Move> steps) noexcept {
+  const auto fill = [](auto lookup, Cell from, Cell to, std::span<Move> moves) {
+    return lookup.walk(from, to, static_cast<std::uint32_t>(moves.size()),
+                       [moves](std::uint32_t index, Move move) { moves[index] = move; });
+  };
+  return with_lookup(tables, fill, at, goal, steps);
 }
 
 }  // namespace chase

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "cpd/database/database_base.h"
 #include "cpd/database/path.h"
@@ -20,9 +21,6 @@ struct CellPair {
 /// cells. Get one from build_database() or read_database().
 class Database : public DatabaseBase {
  public:
-  /// Throws std::invalid_argument for the tables of a graph.
-  explicit Database(std::shared_ptr<const Tables> tables);
-
   /// Move::none if the cells are equal, if either is blocked or off the map, or if no path exists.
   Move first_move(Cell from, Cell to) const noexcept;
 
@@ -42,6 +40,13 @@ class Database : public DatabaseBase {
 
   const Map& map() const noexcept;
   Moves moves() const noexcept;
+
+ private:
+  friend struct detail::TablesAccess;
+
+ public:  // until every caller uses tables_access.h
+  explicit Database(std::shared_ptr<const detail::Tables> tables)
+      : DatabaseBase(std::move(tables)) {}
 };
 
 /// A walker on a map. It has the row of its cell fetched before it is asked, so following a target
@@ -59,7 +64,7 @@ class Cursor {
   void jump(Cell to) noexcept;
 
  private:
-  const Tables* tables_;
+  const detail::Tables* tables_;
   Cell at_;
   std::uint32_t column_ = 0;
   Move heading_ = Move::none;

@@ -5,7 +5,11 @@
 
 namespace chase {
 
+// Nothing in this namespace is part of the interface.
+namespace detail {
 struct Tables;
+struct TablesAccess;
+}  // namespace detail
 
 /// What the databases of maps and of graphs have in common. Their queries are thread-safe and
 /// allocate nothing. Copies are cheap, and share their tables.
@@ -20,14 +24,17 @@ class DatabaseBase {
   /// 0 if there is no distance index.
   std::size_t distance_index_bytes() const noexcept;
 
-  /// For Chase's own use; the type is not part of the interface.
-  const Tables& tables() const noexcept { return *tables_; }
-
- protected:
-  explicit DatabaseBase(std::shared_ptr<const Tables> tables);
-
  private:
-  std::shared_ptr<const Tables> tables_;
+  friend class Database;
+  friend class GraphDatabase;
+  friend struct detail::TablesAccess;
+
+ public:  // until every caller uses tables_access.h
+  explicit DatabaseBase(std::shared_ptr<const detail::Tables> tables);
+  const detail::Tables& tables() const noexcept { return *tables_; }
+
+ private:  // until every caller uses tables_access.h
+  std::shared_ptr<const detail::Tables> tables_;
 };
 
 }  // namespace chase

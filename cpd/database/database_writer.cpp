@@ -93,7 +93,7 @@ Sections sections_of(const Tables& tables, bool compact) {
 std::uint64_t write_database(const DatabaseBase& database, const std::filesystem::path& path,
                              const WriteOptions& options) {
   const bool compact = options.form == FileForm::compact;
-  return write_container(path, sections_of(database.tables(), compact), compact, options.threads);
+  return write_container(path, sections_of(tables_of(database), compact), compact, options.threads);
 }
 
 }  // namespace chase

@@ -1,7 +1,6 @@
 #include "cpd/database/graph_database.h"
 
-#include <stdexcept>
-#include <utility>
+#include <algorithm>
 
 #include "cpd/database/tables.h"
 
@@ -10,18 +9,15 @@ namespace {
 
 std::optional<Arc> look_up(const Tables& tables, NodeId from, NodeId to) {
   if (from == to || std::max(from, to) >= tables.column_count()) return std::nullopt;
-  const Symbol symbol = tables.graph_symbol(from, to);
   const std::span<const Arc> arcs = tables.graph->graph.arcs_from(from);
+  // So that the arcs arrive while the row is searched.
+  for (const std::size_t half : {0, 1, 2}) __builtin_prefetch(arcs.data() + arcs.size() * half / 2);
+  const Symbol symbol = tables.graph_symbol(from, to);
   if (symbol == kNoPathOnGraph || symbol > arcs.size()) return std::nullopt;
   return arcs[symbol - 1];
 }
 
 }  // namespace
-
-GraphDatabase::GraphDatabase(std::shared_ptr<const Tables> tables)
-    : DatabaseBase(std::move(tables)) {
-  if (!this->tables().graph) throw std::invalid_argument("these are not the tables of a graph");
-}
 
 std::optional<Arc> GraphDatabase::first_move(NodeId from, NodeId to) const noexcept {
   return look_up(tables(), from, to);
@@ -56,11 +52,10 @@ std::optional<std::uint64_t> GraphDatabase::distance(NodeId from, NodeId to) con
 
 const Graph& GraphDatabase::graph() const noexcept { return tables().graph->graph; }
 
-template <>
-std::uint32_t GraphPath::walk(const Tables& tables, NodeId at, NodeId goal, std::uint32_t most,
-                              Steps& steps) noexcept {
+std::uint32_t detail::walk(const Tables& tables, NodeId at, NodeId goal,
+                           std::span<NodeId> steps) noexcept {
   const auto arc = look_up(tables, at, goal);
-  if (!arc || most == 0) return 0;
+  if (!arc || steps.empty()) return 0;
   steps[0] = arc->head;
   return 1;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "cpd/database/database_base.h"
 #include "cpd/database/path.h"
@@ -13,9 +14,6 @@ namespace chase {
 /// The compressed path database of a weighted, directed graph; the counterpart of Database.
 class GraphDatabase : public DatabaseBase {
  public:
-  /// Throws std::invalid_argument for the tables of a map.
-  explicit GraphDatabase(std::shared_ptr<const Tables> tables);
-
   /// The first arc of a shortest path. None if the nodes are equal, if either is not in the graph,
   /// or if no path exists.
   std::optional<Arc> first_move(NodeId from, NodeId to) const noexcept;
@@ -31,6 +29,13 @@ class GraphDatabase : public DatabaseBase {
   std::optional<std::uint64_t> distance(NodeId from, NodeId to) const noexcept;
 
   const Graph& graph() const noexcept;
+
+ private:
+  friend struct detail::TablesAccess;
+
+ public:  // until every caller uses tables_access.h
+  explicit GraphDatabase(std::shared_ptr<const detail::Tables> tables)
+      : DatabaseBase(std::move(tables)) {}
 };
 
 }  // namespace chase

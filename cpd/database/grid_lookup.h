@@ -1,24 +1,27 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <span>
-#include <utility>
+#include <bit>
+#include <cstdint>
 
-#include "cpd/database/database.h"
-#include "cpd/database/sectors.h"
+#include "cpd/database/instruction_sets.h"
+#include "cpd/database/row_search.h"
 #include "cpd/database/tables.h"
 
 namespace chase {
 
 /// The hot paths of a map's database. A lookup is only some dozens of instructions, so it pays to
-/// compile them for each move set, and apart for maps whose columns fit 16 bits.
-template <Moves kMoves, bool kNarrow>
+/// compile them for each instruction set and move set, and apart for maps whose columns fit 16
+/// bits.
+template <class Isa, Moves kMoves, bool kNarrow>
 class GridLookup {
  public:
+  static constexpr unsigned kSymbolBits = kNarrow ? std::bit_width(symbol_count(kMoves) - 1) : 0;
+
   explicit GridLookup(const Tables& tables) : tables_(tables) {}
 
-  Column column(Cell cell) const { return tables_.grid->index.template column<kNarrow>(cell); }
+  const ColumnIndex& index() const { return tables_.grid->index; }
+  auto search() const { return RowSearch<Isa, kSymbolBits>(tables_.rows); }
+  Column column(Cell cell) const { return index().template column<kNarrow>(cell); }
 
   /// What a row holds for its own column and for other components is a wildcard, never an answer.
   bool has_move(Column source, Column target) const {
@@ -26,14 +29,9 @@ class GridLookup {
   }
 
   /// Both cells must be on the map.
-  [[gnu::always_inline]] Move move(RowPlace row, Column target, Cell from, Cell to) const {
-    if constexpr (kNarrow) {
-      constexpr unsigned kSymbolBits = std::bit_width(symbol_count(kMoves) - 1);
-      return kMovesBySector<kMoves>[near_sector(from, to)]
-                                   [tables_.rows.find_unshifted<kSymbolBits>(row, target)];
-    }
-    return kMovesBySector<kMoves>[sector_of(to.x - from.x, to.y - from.y)]
-                                 [tables_.rows.find(row, target)];
+  [[gnu::always_inline]] Move move(Column source, Column target, Cell from, Cell to) const {
+    const Symbol symbol = search().find(source, target);
+    return kMovesBySector<kMoves>[Isa::sector(from, to)][symbol];
   }
 
   [[gnu::always_inline]] Move first_move(Cell from, Cell to) const {
@@ -41,73 +39,73 @@ class GridLookup {
     const Column target = column(to);
     if (!has_move(source, target)) [[unlikely]]
       return Move::none;
-    return move(tables_.rows.place(source), target, from, to);
+    return move(source, target, from, to);
   }
 
-  /// A stage at a time for a group of pairs, so that rows arrive while others are searched.
-  void first_moves(std::span<const CellPair> pairs, Move* moves) const {
-    constexpr std::size_t kGroup = 64;
-    constexpr Column kNoMove = std::numeric_limits<Column>::max();
-    std::array<Column, kGroup> targets;
-    std::array<RowPlace, kGroup> rows;
-    std::array<Move, kGroup> found;  // for all that the compiler knows, `moves` overlaps the tables
-    while (!pairs.empty()) {
-      const std::size_t count = std::min(kGroup, pairs.size());
-      for (std::size_t i = 0; i < count; ++i) {
-        const Column source = column(pairs[i].from);
-        const Column target = column(pairs[i].to);
-        const bool answered = has_move(source, target);
-        targets[i] = answered ? target : kNoMove;
-        rows[i] = tables_.rows.place(answered ? source : 0);
-        tables_.rows.prefetch_start(rows[i]);
-      }
-      for (std::size_t i = 0; i < count; ++i) {
-        found[i] = targets[i] == kNoMove ? Move::none
-                                         : move(rows[i], targets[i], pairs[i].from, pairs[i].to);
-      }
-      moves = std::copy_n(found.begin(), count, moves);
-      pairs = pairs.subspan(count);
-    }
+  /// Asks for the row of a column, if it is one.
+  [[gnu::always_inline]] void prefetch(Column source) const {
+    if (source < tables_.column_count()) search().prefetch(search().start(source, 0));
   }
 
-  /// Calls visit(from, move, to) for up to `most` steps toward a reachable goal, and returns the
-  /// cell where it ends.
+  /// Calls visit(index, move) for up to `most` steps toward a reachable goal, and counts them.
   template <class Visit>
-  [[gnu::always_inline]] Cell walk(Cell at, Cell goal, std::uint32_t most, Visit visit) const {
+  [[gnu::always_inline]] std::uint32_t walk(Cell from, Cell goal, std::uint32_t most,
+                                            Visit visit) const {
+    if (index().mask_inside(from) == 0) return 0;
     const Column target = column(goal);
     const Column columns = tables_.column_count();
+    const std::uint32_t places = index().place_count();
+    std::uint32_t place = index().place(from);
+    std::uint32_t place_stride = 0;
+    std::int64_t at = packed(from);
+    std::int64_t stride = 0;
     Move heading = Move::none;
-    Cell stride{};
-    for (; most > 0; --most) {
-      const Column source = column(at);
+    std::uint32_t steps = 0;
+    for (; steps < most && place < places; ++steps) {
+      const Column source = index().template read<kNarrow>(index().entry(place));
       if (source == target || source >= columns) break;
-      const Move next = move(tables_.rows.place(source), target, at, goal);
+      const Move next = move(source, target, std::bit_cast<Cell>(at), goal);
       // A branch, so that the processor guesses "straight on" and starts the next lookup at once.
       if (next != heading) [[unlikely]] {
         heading = next;
-        stride = step({}, next);
+        place_stride = index().place(step({}, next));
+        stride = packed(step({}, next));
         asm volatile("");  // keeps the compiler from making it a conditional move
       }
-      const Cell from = std::exchange(at, {at.x + stride.x, at.y + stride.y});
-      visit(from, next, at);
+      place += place_stride;
+      at += stride;
+      visit(steps, next);
     }
-    return at;
+    return steps;
   }
 
  private:
+  // Both coordinates in one register; sums of these are those of the cells.
+  static std::int64_t packed(Cell cell) { return cell.y * (std::int64_t{1} << 32) + cell.x; }
+
   const Tables& tables_;
 };
 
-/// Calls `use` with the GridLookup that suits the tables.
-template <class Use>
-[[gnu::always_inline]] inline auto with_lookup(const Tables& tables, Use use) {
+template <class Isa, class Query, class... Arguments>
+[[gnu::always_inline]] inline auto with_lookup_for(const Tables& tables, Query query,
+                                                   Arguments... arguments) {
   const bool eight = tables.grid->moves == Moves::eight;
   if (tables.grid->index.is_narrow()) {
-    return eight ? use(GridLookup<Moves::eight, true>(tables))
-                 : use(GridLookup<Moves::four, true>(tables));
+    return eight ? Isa::run(query, GridLookup<Isa, Moves::eight, true>(tables), arguments...)
+                 : Isa::run(query, GridLookup<Isa, Moves::four, true>(tables), arguments...);
   }
-  return eight ? use(GridLookup<Moves::eight, false>(tables))
-               : use(GridLookup<Moves::four, false>(tables));
+  return eight ? Isa::run(query, GridLookup<Isa, Moves::eight, false>(tables), arguments...)
+               : Isa::run(query, GridLookup<Isa, Moves::four, false>(tables), arguments...);
+}
+
+/// Calls `query` with the GridLookup that suits the tables, and then `arguments`. Those stay in
+/// registers, which a lambda's captures would not.
+template <class Query, class... Arguments>
+[[gnu::always_inline]] inline auto with_lookup(const Tables& tables, Query query,
+                                               Arguments... arguments) {
+  if (tables.use_avx2) [[likely]]
+    return with_lookup_for<Avx2>(tables, query, arguments...);
+  return with_lookup_for<Portable>(tables, query, arguments...);
 }
 
 }  // namespace chase

@@ -1,17 +1,29 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <span>
+#include <type_traits>
 
 #include "cpd/graph/graph.h"
-#include "cpd/grid/cell.h"
+#include "cpd/grid/moves.h"
 
 namespace chase {
 
+class Database;
+class GraphDatabase;
+
+namespace detail {
+
 struct Tables;
+
+// These write steps from `at` toward `goal` while there is room, and return their number.
+std::uint32_t walk(const Tables& tables, Cell at, Cell goal, std::span<Move> steps) noexcept;
+std::uint32_t walk(const Tables& tables, NodeId at, NodeId goal, std::span<NodeId> steps) noexcept;
 
 /// The cells or nodes of a shortest path, found as they are read; see Database::path().
 template <class Node>
@@ -22,67 +34,78 @@ class BasicPath {
     using value_type = Node;
     using difference_type = std::ptrdiff_t;
 
-    Node operator*() const noexcept { return ahead_[next_]; }
+    Node operator*() const noexcept { return at_; }
     Iterator& operator++() noexcept {
-      if (++next_ == count_) {
-        count_ = walk(*tables_, ahead_[count_ - 1], goal_, steps_left_, ahead_);
-        steps_left_ -= count_;
-        next_ = 0;
+      if (next_ == count_ && !look_ahead()) {
+        tables_ = nullptr;
+      } else if constexpr (kOnMap) {
+        at_ = step(at_, ahead_[next_++]);
+      } else {
+        at_ = ahead_[next_++];
       }
       return *this;
     }
     void operator++(int) noexcept { ++*this; }
-    bool operator==(std::default_sentinel_t /*end*/) const noexcept { return count_ == 0; }
+    bool operator==(std::default_sentinel_t /*end*/) const noexcept { return tables_ == nullptr; }
 
    private:
     friend class BasicPath;
 
-    const Tables* tables_ = nullptr;
+    // On a map many steps are found at a time, so that their lookups overlap. The first helping
+    // is small, for those who read only a path's start.
+    static constexpr bool kOnMap = std::same_as<Node, Cell>;
+    static constexpr std::uint32_t kFirstAhead = kOnMap ? 32 : 1;
+    static constexpr std::uint32_t kMostAhead = kOnMap ? 192 : 1;
+
+    bool look_ahead() noexcept {
+      if (at_ == goal_) return false;
+      const std::uint32_t room = count_ == 0 ? kFirstAhead : kMostAhead;
+      count_ = walk(*tables_, at_, goal_, {ahead_.data(), std::min(room, steps_left_)});
+      steps_left_ -= count_;
+      next_ = 0;
+      return count_ > 0;
+    }
+
+    const Tables* tables_ = nullptr;  // null at the end
+    Node at_{};
     Node goal_{};
     std::uint32_t steps_left_ = 0;  // at most: no table, however damaged, makes an endless walk
     std::uint32_t next_ = 0;
     std::uint32_t count_ = 0;
-
-    // On a map several steps are found at a time, so that their lookups overlap.
-    std::array<Node, std::same_as<Node, Cell> ? 32 : 1> ahead_{};
+    std::array<std::conditional_t<kOnMap, Move, NodeId>, kMostAhead> ahead_{};
   };
 
   /// An empty path.
   BasicPath() = default;
 
-  Iterator begin() const noexcept { return first_; }
+  Iterator begin() const noexcept {
+    Iterator first;
+    first.tables_ = tables_;
+    first.at_ = from_;
+    first.goal_ = to_;
+    first.steps_left_ = most_steps_;
+    return first;
+  }
   static std::default_sentinel_t end() noexcept { return {}; }
-  bool empty() const noexcept { return first_ == end(); }
+  bool empty() const noexcept { return tables_ == nullptr; }
 
  private:
-  friend class Database;
-  friend class GraphDatabase;
+  friend class chase::Database;
+  friend class chase::GraphDatabase;
 
-  using Steps = decltype(Iterator::ahead_);
+  BasicPath(const Tables& tables, Node from, Node to, std::uint32_t most_steps) noexcept
+      : tables_(&tables), from_(from), to_(to), most_steps_(most_steps) {}
 
-  BasicPath(const Tables& tables, Node from, Node to, std::uint32_t most_steps) noexcept {
-    first_.tables_ = &tables;
-    first_.goal_ = to;
-    first_.steps_left_ = most_steps;
-    first_.count_ = 1;
-    first_.ahead_[0] = from;
-  }
-
-  /// Writes up to `most` steps from `at` toward `goal`, and returns their number.
-  static std::uint32_t walk(const Tables& tables, Node at, Node goal, std::uint32_t most,
-                            Steps& steps) noexcept;
-
-  Iterator first_;
+  const Tables* tables_ = nullptr;
+  Node from_{};
+  Node to_{};
+  std::uint32_t most_steps_ = 0;
 };
 
-using Path = BasicPath<Cell>;
-using GraphPath = BasicPath<NodeId>;
+}  // namespace detail
 
-template <>
-std::uint32_t Path::walk(const Tables& tables, Cell at, Cell goal, std::uint32_t most,
-                         Steps& steps) noexcept;
-template <>
-std::uint32_t GraphPath::walk(const Tables& tables, NodeId at, NodeId goal, std::uint32_t most,
-                              Steps& steps) noexcept;
+/// Input ranges, with begin(), end() and empty().
+using Path = detail::BasicPath<Cell>;
+using GraphPath = detail::BasicPath<NodeId>;
 
 }  // namespace chase

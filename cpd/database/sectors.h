@@ -1,12 +1,7 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 #include "cpd/graph/symbols.h"
 
@@ -16,39 +11,20 @@ namespace chase {
 
 inline constexpr std::size_t kSectorCount = 256;
 
-/// Its bits are the signs of eight sums, which for a target at `dx`, `dy` are
-/// x * |dx| + y * |dy| for these six x, y, then `dx` and `dy`.
-inline constexpr std::array<std::int16_t, 12> kSectorEdges{-1, 0,  0,  -1, -1, 1,
-                                                           1,  -1, -1, 2,  2,  -1};
+/// No direction has this number, so every symbol there is Move::none.
+inline constexpr std::uint32_t kNoSector = 0xfc;
 
-constexpr std::uint32_t sector_of(std::int32_t dx, std::int32_t dy) {
-  std::uint32_t sector = (dx < 0 ? 64U : 0U) | (dy < 0 ? 128U : 0U);
-  for (std::size_t i = 0; i < kSectorEdges.size() / 2; ++i) {
-    const std::int32_t sum =
-        kSectorEdges[2 * i] * (dx < 0 ? -dx : dx) + kSectorEdges[2 * i + 1] * (dy < 0 ? -dy : dy);
-    sector |= (sum < 0 ? 1U : 0U) << i;
-  }
-  return sector;
-}
-
-/// sector_of() in a third of the instructions, for cells whose coordinates fit 15 bits.
-inline std::uint32_t near_sector(Cell from, Cell to) {
-#ifdef __SSE2__
-  const auto both = [](Cell cell) { return _mm_cvtsi64_si128(std::bit_cast<std::int64_t>(cell)); };
-  const __m128i wide = _mm_sub_epi32(both(to), both(from));
-  const __m128i offset = _mm_shuffle_epi32(_mm_packs_epi32(wide, wide), 0);
-  const __m128i size = _mm_max_epi16(offset, _mm_sub_epi16(_mm_setzero_si128(), offset));
-  const auto& edges = kSectorEdges;
-  const __m128i first =
-      _mm_madd_epi16(size, _mm_setr_epi16(edges[0], edges[1], edges[2], edges[3], edges[4],
-                                          edges[5], edges[6], edges[7]));
-  const __m128i second =
-      _mm_madd_epi16(size, _mm_setr_epi16(edges[8], edges[9], edges[10], edges[11], 0, 0, 0, 0));
-  const __m128i sums = _mm_packs_epi32(first, _mm_unpacklo_epi64(second, wide));
-  return _mm_movemask_epi8(_mm_packs_epi16(sums, _mm_setzero_si128()));
-#else
-  return sector_of(to.x - from.x, to.y - from.y);
-#endif
+/// Its bits say whether the target's distance on each axis is more than 0, 1 and 2 times that on
+/// the other, and then give the signs.
+constexpr std::uint32_t sector_of(Cell from, Cell to) {
+  // Unsigned, since a batch asks about cells far off the map too.
+  const std::uint32_t dx = static_cast<std::uint32_t>(to.x) - from.x;
+  const std::uint32_t dy = static_cast<std::uint32_t>(to.y) - from.y;
+  const std::uint32_t across = dx >> 31 != 0 ? -dx : dx;
+  const std::uint32_t down = dy >> 31 != 0 ? -dy : dy;
+  const auto signs = [](std::uint32_t x, std::uint32_t y) { return (x >> 31) + 2 * (y >> 31); };
+  return signs(-across, -down) | signs(down - across, across - down) << 2 |
+         signs(2 * down - across, 2 * across - down) << 4 | signs(dx, dy) << 6;
 }
 
 /// The move of each symbol below 16, by sector.
@@ -58,7 +34,7 @@ inline constexpr auto kMovesBySector = [] {
   for (auto& moves : table) moves.fill(Move::none);
   for (std::int32_t dy = -3; dy <= 3; ++dy) {
     for (std::int32_t dx = -3; dx <= 3; ++dx) {
-      Move* next = table[sector_of(dx, dy)].data();
+      Move* next = table[sector_of({}, {dx, dy})].data();
       for (const Move move : moves_of(kMoves)) *next++ = move;
       for (const Rule& rule : rules_of(kMoves)) *next++ = suggested_move(rule, dx, dy);
     }

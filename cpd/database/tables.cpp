@@ -1,8 +1,28 @@
 #include "cpd/database/tables.h"
 
+#include "cpd/database/instruction_sets.h"
+#include "cpd/database/row_search.h"
 #include "cpd/support/error.h"
 
 namespace chase {
+
+bool has_avx2() {
+#ifdef __x86_64__
+  __builtin_cpu_init();  // a static initializer may get here first
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+#else
+  return false;
+#endif
+}
+
+Symbol Tables::graph_symbol(NodeId from, NodeId to) const {
+  const Column source = graph->columns[from];
+  const Column target = graph->columns[to];
+  if (!same_component(source, target)) return kNoPathOnGraph;
+  const auto find = [=, this]<class Isa>(Isa) { return RowSearch<Isa>(rows).find(source, target); };
+  return use_avx2 ? Avx2::run(find, Avx2()) : Portable::run(find, Portable());
+}
 
 RunFormat Tables::run_format() const {
   if (grid) return RunFormat::fitting(column_count(), symbol_count(grid->moves));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cpd/database/column_index.h"
+#include "cpd/database/database_base.h"
 #include "cpd/database/distance_index.h"
 #include "cpd/database/rows.h"
 #include "cpd/graph/graph.h"
@@ -29,37 +30,40 @@ struct GraphNodes {
   friend bool operator==(const GraphNodes&, const GraphNodes&) = default;
 };
 
+/// Whether this processor runs the Avx2 of instruction_sets.h.
+bool has_avx2();
+
 /// All that a database holds. It has either `grid` or `graph`.
-struct Tables {
+struct detail::Tables {
   std::optional<GridNodes> grid{};
   std::optional<GraphNodes> graph{};
   SharedArray<Column> component_ends{};  ///< No path leaves a component. The largest is first.
   Rows rows{};                           ///< In a shard, those of other shards are placeholders.
   std::optional<DistanceIndex> distances{};
+  bool use_avx2 = has_avx2();
 
   Column column_count() const { return component_ends.back(); }
 
   /// False too if either is no column.
   bool same_component(Column a, Column b) const {
-    const Column high = std::max(a, b);
-    if (high < component_ends.front()) [[likely]]
+    // Not by std::max(), which can become a branch that is guessed wrong half the time.
+    if (a < component_ends.front() && b < component_ends.front()) [[likely]]
       return true;
+    const Column high = std::max(a, b);
     return high < column_count() &&
            high < *std::ranges::upper_bound(component_ends, std::min(a, b));
   }
 
   /// What is stored for two different nodes of the graph.
-  Symbol graph_symbol(NodeId from, NodeId to) const {
-    const Column source = graph->columns[from];
-    const Column target = graph->columns[to];
-    return same_component(source, target) ? rows.find(rows.place(source), target) : kNoPathOnGraph;
-  }
+  Symbol graph_symbol(NodeId from, NodeId to) const;
 
   RunFormat run_format() const;
 
   /// Without the distance index.
   std::size_t memory_bytes() const;
 };
+
+using detail::Tables;
 
 /// The column of each node of a graph, or of each passable cell, row by row.
 std::vector<Column> columns_by_node(const Tables& tables);

@@ -7,7 +7,7 @@
 #include "cpd/database/container.h"
 #include "cpd/database/container_writer.h"
 #include "cpd/database/database_file.h"
-#include "cpd/database/tables.h"
+#include "cpd/database/tables_access.h"
 
 // Between tables and the sections of a file. docs/formats.md describes each section.
 namespace chase {

@@ -42,13 +42,16 @@ constexpr bool contains(MoveMask mask, Move move) {
 
 constexpr bool is_diagonal(Move move) { return move >= Move::north_east && move < Move::none; }
 
+namespace detail {
 /// What each move adds to a cell, by the move's value.
 inline constexpr std::array<Cell, 9> kMoveOffsets{
     {{0, -1}, {1, 0}, {0, 1}, {-1, 0}, {1, -1}, {1, 1}, {-1, 1}, {-1, -1}, {0, 0}}};
+}  // namespace detail
+using detail::kMoveOffsets;  // until every caller uses step()
 
 /// Where a move leads. Move::none stays.
 constexpr Cell step(Cell from, Move move) {
-  const Cell offset = kMoveOffsets[static_cast<std::size_t>(move)];
+  const Cell offset = detail::kMoveOffsets[static_cast<std::size_t>(move)];
   return {from.x + offset.x, from.y + offset.y};
 }
 

@@ -1,5 +1,7 @@
 #include "cpd/support/error.h"
 
+#include "cpd/support/message.h"
+
 namespace chase {
 
 std::string at(const Location& where, const std::string& text) {
@@ -10,5 +12,8 @@ std::string at(const Location& where, const std::string& text) {
   }
   return place.empty() ? text : place + ": " + text;
 }
+
+InputError::InputError(const Location& where, const std::string& cause)
+    : std::runtime_error(at(where, cause)) {}
 
 }  // namespace chase

@@ -13,15 +13,14 @@ struct Location {
   std::size_t column = 0;
 };
 
-/// "FILE:LINE:COLUMN: TEXT", as compilers write it, without the parts that are not known.
-std::string at(const Location& where, const std::string& text);
+std::string at(const Location&, const std::string&);  // until every caller includes message.h
 
 /// A file that is missing, malformed or at odds with another. A bad argument in a call is a
 /// std::invalid_argument instead.
 class InputError : public std::runtime_error {
  public:
-  InputError(const Location& where, const std::string& cause)
-      : std::runtime_error(at(where, cause)) {}
+  /// what() is "FILE:LINE:COLUMN: CAUSE", without the parts that are not known.
+  InputError(const Location& where, const std::string& cause);
 };
 
 /// The system refused a read or a write.

@@ -1,4 +1,4 @@
-#include "cpd/database/verify.h"
+#include "cpd/build/verify.h"
 
 #include <nlohmann/json.hpp>
 

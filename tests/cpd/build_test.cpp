@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "cpd/build/hierarchy.h"
-#include "cpd/database/verify.h"
+#include "cpd/build/verify.h"
 #include "cpd/grid/map_generator.h"
 #include "tests/cpd/checks.h"
 #include "tests/support/samples.h"
@@ -85,6 +85,17 @@ TEST(Build, ThreadsChangeNoByte) {
   EXPECT_TRUE(bytes(7) == alone);
 }
 
+TEST(Build, AnIndexMadeOnTheWayIsTheOneAddedAfterwards) {
+  const auto check = [](const auto& input) {
+    const std::string later = file_bytes(with_distance_index(build_database(input)));
+    for (const BuildMethod method : {BuildMethod::sweep, BuildMethod::plain})
+      EXPECT_TRUE(file_bytes(build_database(input, {.method = method, .distance_index = true})) ==
+                  later);
+  };
+  check(generate_random({40, 40, 2}, 0.3));
+  check(seeded_graph(GraphKind::one_way, 1, 400));
+}
+
 TEST(Build, OneCellAndOneNodeHaveADatabase) {
   EXPECT_EQ(build_database(Map(1, 1, true)).distance({0, 0}, {0, 0}), 0);
   EXPECT_EQ(build_database(Graph(1, {})).distance(0, 0), 0);
@@ -103,6 +114,7 @@ TEST(Build, AVeryLongCorridorStaysExact) {
   for (const Moves moves : kMoveSets) {
     const Database paths = with_distance_index(build_database(map, {.moves = moves}));
     EXPECT_EQ(verify_rows(paths, {.rows = 4}).fault, std::nullopt);
+    EXPECT_TRUE(every_lookup_agrees(paths));
   }
 }
 
@@ -123,7 +135,8 @@ TEST(Build, AGraphWithoutSmallSeparatorsFallsBackOnPlainSearches) {
   const Graph graph(kNodes, arcs);
   const MoveGraph moves = move_graph(graph);
   ASSERT_FALSE(has_small_separators(lay_out(moves, bisect(moves, 0))));
-  const GraphDatabase paths = build_database(graph);
+  const GraphDatabase paths = build_database(graph, {.distance_index = true});
+  EXPECT_EQ(paths.distance_index_bytes(), 0);
   EXPECT_EQ(verify_rows(paths, {.rows = 20}).fault, std::nullopt);
   EXPECT_THAT(message_of<std::invalid_argument>([&] { with_distance_index(paths); }),
               HasSubstr("no small separators"));

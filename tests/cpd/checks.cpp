@@ -1,8 +1,10 @@
 #include "tests/cpd/checks.h"
 
 #include <cmath>
+#include <limits>
 #include <vector>
 
+#include "cpd/database/tables_access.h"
 #include "cpd/support/input_file.h"
 #include "cpd/support/random.h"
 #include "tests/support/reference.h"
@@ -34,6 +36,21 @@ bool walk_is_right(const GraphDatabase& paths, NodeId from, NodeId to, double tr
   if (!distance) return truth == kNoPath && nodes.empty();
   return static_cast<double>(*distance) == truth && !nodes.empty() && nodes.front() == from &&
          nodes.back() == to;
+}
+
+bool walks_agree(const Database& paths, const Database& other, Cell at, Cell goal) {
+  Cursor cursor(other, at);
+  for (const Cell cell : other.path(at, goal)) {
+    const Move move = paths.first_move(at, goal);
+    if (cell != at || cursor.step_toward(goal) != move) return false;
+    at = step(at, move);
+  }
+  return paths.first_move(at, goal) == Move::none;
+}
+
+Tables without_avx2(Tables tables) {
+  tables.use_avx2 = false;
+  return tables;
 }
 
 Cost seeded_cost(GraphKind kind, Random& random) {
@@ -96,6 +113,45 @@ std::uint32_t seeded_degree(GraphKind kind, std::uint64_t seed, Random& random) 
     }
   }
   return ::testing::AssertionSuccess();
+}
+
+::testing::AssertionResult every_lookup_agrees(const Database& paths) {
+  constexpr std::size_t kWalks = 30;
+  std::vector<CellPair> pairs = any_pairs(paths.map(), 2001);
+  pairs[7] = {{std::numeric_limits<int>::min(), 0}, {1, std::numeric_limits<int>::max()}};
+  pairs[8].to = pairs[8].from;
+  for (const Database& other : {paths, portable(paths)}) {
+    std::vector<Move> moves(pairs.size() + 1, Move::west);
+    other.first_moves(pairs, moves);
+    if (moves.back() != Move::west) return ::testing::AssertionFailure() << "a move too many";
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      const auto [from, to] = pairs[i];
+      if (moves[i] != paths.first_move(from, to) || moves[i] != other.first_move(from, to) ||
+          (i < kWalks && !walks_agree(paths, other, from, to))) {
+        return ::testing::AssertionFailure() << "from " << from << " to " << to;
+      }
+    }
+  }
+  return ::testing::AssertionSuccess();
+}
+
+Database portable(const Database& paths) {
+  return database_of<Database>(without_avx2(tables_of(paths)));
+}
+
+GraphDatabase portable(const GraphDatabase& paths) {
+  return database_of<GraphDatabase>(without_avx2(tables_of(paths)));
+}
+
+std::vector<CellPair> any_pairs(const Map& map, std::size_t count) {
+  Random random(3);
+  const auto cell = [&] {
+    const int x = static_cast<int>(random.below(map.width() + 2)) - 1;
+    return Cell{x, static_cast<int>(random.below(map.height() + 2)) - 1};
+  };
+  std::vector<CellPair> pairs(count);
+  for (CellPair& pair : pairs) pair = {cell(), cell()};
+  return pairs;
 }
 
 std::string file_bytes(const DatabaseBase& paths, const WriteOptions& options) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "cpd/database/database_writer.h"
 
@@ -12,6 +13,16 @@ namespace chase::testing {
 /// Every query on every pair of cells, blocked ones included, against the reference Dijkstra.
 ::testing::AssertionResult matches_dijkstra(const Database& paths);
 ::testing::AssertionResult matches_dijkstra(const GraphDatabase& paths);
+
+/// Whether batches, paths and cursors give first_move()'s answers, with AVX2 and without.
+::testing::AssertionResult every_lookup_agrees(const Database& paths);
+
+/// The same database, with the lookups of a processor that has no AVX2.
+Database portable(const Database& paths);
+GraphDatabase portable(const GraphDatabase& paths);
+
+/// Anywhere on the map, or just off it.
+std::vector<CellPair> any_pairs(const Map& map, std::size_t count);
 
 std::string file_bytes(const DatabaseBase& paths, const WriteOptions& options = {});
 

@@ -8,6 +8,8 @@
 #include <thread>
 
 #include "cpd/build/build.h"
+#include "cpd/database/instruction_sets.h"
+#include "cpd/database/row_search.h"
 #include "cpd/database/rows_builder.h"
 #include "cpd/grid/map_generator.h"
 #include "cpd/support/random.h"
@@ -36,16 +38,18 @@ namespace {
 
 static_assert(std::ranges::input_range<Path> && std::ranges::input_range<GraphPath>);
 
-// Anywhere on the map, or just off it.
-std::vector<CellPair> any_pairs(const Map& map, std::size_t count) {
-  Random random(3);
-  const auto cell = [&] {
-    const int x = static_cast<int>(random.below(map.width() + 2)) - 1;
-    return Cell{x, static_cast<int>(random.below(map.height() + 2)) - 1};
-  };
-  std::vector<CellPair> pairs(count);
-  for (CellPair& pair : pairs) pair = {cell(), cell()};
-  return pairs;
+bool holds(const Rows& rows, Column row, Column column, Symbol symbol) {
+  return RowSearch<Portable>(rows).find(row, column) == symbol &&
+         (!has_avx2() || RowSearch<Avx2>(rows).find(row, column) == symbol);
+}
+
+TEST(Database, PortableLookupsMatchDijkstra) {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    const Moves moves = seed % 2 == 0 ? Moves::four : Moves::eight;
+    EXPECT_TRUE(matches_dijkstra(portable(build_database(seeded_map(seed, 40), {.moves = moves}))));
+    EXPECT_TRUE(
+        matches_dijkstra(portable(build_database(seeded_graph(GraphKind::dense, seed, 200)))));
+  }
 }
 
 TEST(Database, ItselfAWallTheOutsideAndAnIslandGetNoMove) {
@@ -71,15 +75,12 @@ TEST(Database, ANodeOutsideTheGraphGetsNoMove) {
   EXPECT_TRUE(paths.path(2, 0).empty());
 }
 
-TEST(Database, ABatchGivesTheSingleAnswers) {
-  const Database paths =
-      build_database(generate_random({50, 50, 1}, 0.35), {.moves = Moves::eight});
-  const std::vector<CellPair> pairs = any_pairs(paths.map(), 1001);
-  std::vector<Move> moves(pairs.size() + 1, Move::west);
-  paths.first_moves(pairs, moves);
-  for (std::size_t i = 0; i < pairs.size(); ++i)
-    ASSERT_EQ(moves[i], paths.first_move(pairs[i].from, pairs[i].to));
-  EXPECT_EQ(moves.back(), Move::west);
+// Scattered walls make rows long.
+TEST(Database, BatchesAndPathsGiveTheSingleAnswers) {
+  for (const Moves moves : {Moves::four, Moves::eight}) {
+    const Database paths = build_database(generate_random({70, 70, 1}, 0.3), {.moves = moves});
+    EXPECT_TRUE(every_lookup_agrees(paths));
+  }
 }
 
 TEST(Database, ACursorMakesTheFirstMovesTowardAnyTargets) {
@@ -162,11 +163,11 @@ TEST(Rows, ASearchFindsWhatAScanDoesInEveryFormat) {
   for (const Column columns : {1U, 300U, 65'536U, 65'537U, 3'000'000U}) {
     for (const Symbol symbols : {2U, 11U, 70'000U}) {
       std::vector<chase::Run> runs{{0, 1}};
-      const std::size_t count = random.below(200);
+      const std::size_t count = 1 + random.below(symbols == 11 ? 1500 : 200);
       // Some runs are shorter than a head can tell apart.
       while (runs.size() < count && runs.back().start + 1 < columns) {
         const auto gap =
-            static_cast<Column>(1 + random.below(random.chance(0.5) ? 3 : columns / 50 + 1));
+            static_cast<Column>(1 + random.below(random.chance(0.5) ? 3 : columns / count + 1));
         runs.push_back({std::min(runs.back().start + gap, columns - 1),
                         static_cast<Symbol>(random.below(symbols))});
       }
@@ -175,8 +176,8 @@ TEST(Rows, ASearchFindsWhatAScanDoesInEveryFormat) {
       const Rows rows = std::move(builder).finish();
       for (std::size_t i = 0; i < runs.size(); ++i) {
         const Column last = (i + 1 < runs.size() ? runs[i + 1].start : columns) - 1;
-        ASSERT_EQ(rows.find(rows.place(0), last), runs[i].symbol);
-        ASSERT_EQ(rows.find(rows.place(1), runs[i].start), runs[i].symbol);
+        ASSERT_TRUE(holds(rows, 0, last, runs[i].symbol));
+        ASSERT_TRUE(holds(rows, 1, runs[i].start, runs[i].symbol));
       }
     }
   }

@@ -1,10 +1,11 @@
-#include "cpd/database/verify.h"
+#include "cpd/build/verify.h"
 
 #include <atomic>
 #include <iomanip>
 #include <stdexcept>
 #include <vector>
 
+#include "cpd/database/tables_access.h"
 #include "cpd/database/tables_graph.h"
 #include "cpd/grid/terrain.h"
 #include "cpd/search/first_move_search.h"
@@ -63,7 +64,7 @@ Fault describe(Place from, Place to, bool move_is_right, std::optional<double> s
 }  // namespace
 
 Verdict verify_rows(const Database& database, const VerifyOptions& options) {
-  const MoveGraph graph = move_graph(database.tables());
+  const MoveGraph graph = move_graph(tables_of(database));
   const bool indexed = database.distance_index_bytes() > 0;
   return check_rows(graph, options, [&](const auto& search, NodeId source, NodeId target) -> Fault {
     const Cell from = graph.position[source];
@@ -83,7 +84,7 @@ Verdict verify_rows(const Database& database, const VerifyOptions& options) {
 }
 
 Verdict verify_rows(const GraphDatabase& database, const VerifyOptions& options) {
-  const Tables& tables = database.tables();
+  const Tables& tables = tables_of(database);
   const MoveGraph graph = move_graph(tables);
   return check_rows(graph, options, [&](const auto& search, NodeId source, NodeId target) -> Fault {
     const std::optional<Weight> weight = search.distance(target);
