@@ -25,8 +25,9 @@ HWY_INLINE Floats dots(Floats ax, Floats ay, Floats bx, Floats by) {
   return hn::Add(hn::Mul(ax, bx), hn::Mul(ay, by));
 }
 
-// Each of two agents may close half of the gap between them, so they never overlap, and standing
-// still is always allowed. Against what does not give way, the gap moves with it.
+// Two agents share the gap between them, so they never overlap, and standing still is always
+// allowed. If they drift one way, the follower gets the leader's half too: even halves would hold a
+// dense stream back. Against what does not give way, the gap moves with it.
 HWY_INLINE void add_guards(const Surroundings& around, float step, float of_share,
                            HalfPlanes& planes) {
   for (std::size_t first = 0; first < around.solid; first += hn::Lanes(kFloats)) {
@@ -43,7 +44,12 @@ HWY_INLINE void add_guards(const Surroundings& around, float step, float of_shar
     const Floats ny = hn::Mul(y, scale);
     const Floats overlap = hn::Min(hn::Sub(load(around.touch), distance), all(0));
     Floats least = hn::Mul(overlap, all(of_share / step));
-    if (of_share == 1) least = hn::Add(least, dots(nx, ny, load(around.vx), load(around.vy)));
+    Floats drift = dots(nx, ny, load(around.vx), load(around.vy));
+    if (of_share != 1) {
+      const Floats own = dots(nx, ny, all(around.velocity.x), all(around.velocity.y));
+      drift = hn::Min(hn::Max(hn::Mul(hn::Add(drift, own), all(0.5F)), least), hn::Neg(least));
+    }
+    least = hn::Add(least, drift);
     const auto binds = hn::And(hn::Gt(least, all(-around.max_speed)), wanted);
     hn::StoreU(nx, kFloats, &planes.x[planes.count]);
     hn::StoreU(ny, kFloats, &planes.y[planes.count]);
