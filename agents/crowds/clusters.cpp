@@ -1,5 +1,7 @@
 #include "agents/crowds/clusters.h"
 
+#include <array>
+#include <bit>
 #include <utility>
 
 #include "agents/crowds/coasting.h"
@@ -10,8 +12,11 @@ namespace {
 // Fewer would save less than it costs to find their contacts.
 constexpr std::size_t kFewestMembers = 6;
 
-Vec2 nearest_in(const Box& box, Vec2 point) {
-  return {std::clamp(point.x, box.low.x, box.high.x), std::clamp(point.y, box.low.y, box.high.y)};
+float half_side(const Box& box) { return std::max(box.size().x, box.size().y) / 2; }
+
+float gap_squared(const Box& box, Vec2 point) {
+  return square(std::max({box.low.x - point.x, point.x - box.high.x, 0.0F})) +
+         square(std::max({box.low.y - point.y, point.y - box.high.y, 0.0F}));
 }
 
 // Whether an agent walks as it wishes, and will not come to its goal or a turn within the period.
@@ -20,6 +25,35 @@ bool cruises(const Agents& agents, AgentId id, const ClusterOptions& options) {
          !turns_within(agents, id, options.period);
 }
 
+// The members' positions side by side, so that the search for the nearest can use vectors.
+class Huddle {
+ public:
+  Huddle(const Agents& agents, std::span<const AgentId> members) : members_(members) {
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      x_[i] = agents.position[members[i]].x;
+      y_[i] = agents.position[members[i]].y;
+    }
+  }
+
+  Clusters::Contact contact(AgentId other, Vec2 at) const {
+    // Squares compare as their bits do, and their last bits make room for a member's place.
+    static_assert(std::has_single_bit(kMostNeighbours));
+    constexpr auto kPlace = static_cast<std::int32_t>(kMostNeighbours - 1);
+    std::int32_t least = std::numeric_limits<std::int32_t>::max();
+    const auto count = static_cast<std::int32_t>(members_.size());
+    for (std::int32_t i = 0; i < count; ++i) {
+      const float squared = square(x_[i] - at.x) + square(y_[i] - at.y);
+      least = std::min(least, (std::bit_cast<std::int32_t>(squared) & ~kPlace) | i);
+    }
+    return {members_[least & kPlace], other, std::bit_cast<float>(least)};
+  }
+
+ private:
+  std::span<const AgentId> members_;
+  std::array<float, kMostNeighbours> x_{};
+  std::array<float, kMostNeighbours> y_{};
+};
+
 }  // namespace
 
 Clusters::Clusters(ClusterOptions options, AgentId agents)
@@ -27,12 +61,12 @@ Clusters::Clusters(ClusterOptions options, AgentId agents)
   members_.reserve(agents);
 }
 
-void Clusters::form(Simulation& simulation, const Proxies& proxies) {
+void Clusters::form(Simulation& simulation, const Proxies& proxies, std::span<const Body> bodies) {
+  bodies_ = bodies;
   const Agents& agents = simulation.agents();
   items_.clear();
   for (AgentId id = 0; id < agents.size(); ++id) {
-    if (!agents.present(id) || options_.groups[agents.group[id]] == 0) continue;
-    if (!cruises(agents, id, options_)) continue;
+    if (!agents.present(id) || !admits(agents, id) || !cruises(agents, id, options_)) continue;
     const Vec2 at = agents.position[id] / options_.width;
     const Vec2 wish = agents.chosen[id] / options_.tolerance;
     items_.push_back({{at.x, at.y, wish.x, wish.y, 2 * static_cast<float>(agents.group[id])}, id});
@@ -84,19 +118,16 @@ bool Clusters::adopt(Simulation& simulation, const Proxies& proxies, std::span<c
     max_speed = std::min(max_speed, agents.max_speed[item.id]);
     marks_[item.id] = trial_;
   }
-  if (!way_is_open(simulation, proxies, {box.middle(), agents.surface[leader]},
-                   wish * options_.period, length(box.size()) / 2 + agents.radius[leader],
-                   options_.period)) {
+  if (!way_is_open(simulation, proxies, agents.clearing[leader],
+                   {box.middle(), agents.surface[leader]}, wish * options_.period,
+                   length(box.size()) / 2 + agents.radius[leader], options_.period)) {
     return false;
   }
+  if (meets_other_flow(simulation, leader, box, capped(wish, max_speed))) return false;
   for (const Item& item : items) members_.push_back(item.id);
   const std::span<const AgentId> members = std::span(members_).last(items.size());
   const std::size_t first = contacts_.size();
-  if (!find_contacts(simulation, members, box, capped(wish, max_speed))) {
-    members_.resize(members_.size() - items.size());
-    contacts_.resize(first);
-    return false;
-  }
+  add_contacts(simulation, members, box);
   clusters_.push_back({members, wish - agents.chosen[leader], max_speed,
                        static_cast<std::uint32_t>(first),
                        static_cast<std::uint32_t>(contacts_.size() - first)});
@@ -105,42 +136,54 @@ bool Clusters::adopt(Simulation& simulation, const Proxies& proxies, std::span<c
   return true;
 }
 
-// False if another flow could reach the cluster within the period.
-bool Clusters::find_contacts(const Simulation& simulation, std::span<const AgentId> members,
-                             const Box& box, Vec2 wish) {
-  const Agents& agents = simulation.agents();
-  const float touch = agents.radius[members.front()] + simulation.largest_radius();
-  const float drift = touch + options_.tolerance * options_.period;
+bool Clusters::is_outsider(const Simulation& simulation, AgentId leader, std::uint32_t slot) const {
+  const AgentId other = simulation.neighbours().ids()[slot];
+  return marks_[other] != trial_ && simulation.agents().level_with(leader, other);
+}
+
+// Whether one of another flow could reach the node on trial within the period.
+bool Clusters::meets_other_flow(const Simulation& simulation, AgentId leader, const Box& box,
+                                Vec2 wish) const {
+  const NeighbourGrid& grid = simulation.neighbours();
+  const float touch = simulation.agents().radius[leader] + simulation.largest_radius();
   const float range =
-      length(box.size()) / 2 + std::max(touch + 2 * length(wish) * options_.period, drift);
-  const std::size_t first = contacts_.size();
-  bool calm = true;
-  simulation.neighbours().for_each_near(box.middle(), range, [&](const Neighbour& other) {
-    if (marks_[other.id] == trial_ || !calm || !agents.level_with(members[0], other.id)) return;
-    const Vec2 at = box.middle() + other.offset;
-    const Vec2 gap = nearest_in(box, at) - at;
-    const Vec2 closing = agents.velocity[other.id] - wish;
-    if (length_squared(closing) > square(1.5F * options_.tolerance)) {
+      half_side(box) + touch + std::max(2 * length(wish), options_.tolerance) * options_.period;
+  const float other_flow = square(1.5F * options_.tolerance);
+  bool meets = false;
+  grid.for_each_stretch(box.middle(), range, [&](std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t slot = begin; slot < end && !meets; ++slot) {
+      const Vec2 closing = bodies_[slot].velocity - wish;
+      if (length_squared(closing) <= other_flow) continue;
+      const Vec2 at = grid.at(slot);
       const Vec2 passes = nearest_on_segment(box.middle(), at, at + closing * options_.period);
-      calm = length_squared(nearest_in(box, passes) - passes) > square(touch);
+      meets = gap_squared(box, passes) <= square(touch) && is_outsider(simulation, leader, slot);
     }
-    if (length_squared(gap) > square(drift)) return;
-    Contact contact{kNoAgent, other.id, kInfinity};
-    for (const AgentId id : members) {
-      const float squared = length_squared(agents.position[id] - at);
-      contact.member = squared < contact.distance_squared ? id : contact.member;
-      contact.distance_squared = std::min(contact.distance_squared, squared);
-    }
-    if (contact.distance_squared < square(drift)) contacts_.push_back(contact);
   });
-  const std::span<Contact> found = std::span(contacts_).subspan(first);
-  if (calm && found.size() > options_.contacts) {
-    std::ranges::sort(found, {}, [](const Contact& contact) {
-      return std::pair(contact.distance_squared, contact.other);
-    });
-    contacts_.resize(first + options_.contacts);
-  }
-  return calm;
+  return meets;
+}
+
+// The nearest of those who could drift into a member within the period.
+void Clusters::add_contacts(const Simulation& simulation, std::span<const AgentId> members,
+                            const Box& box) {
+  const NeighbourGrid& grid = simulation.neighbours();
+  const float drift = simulation.agents().radius[members.front()] + simulation.largest_radius() +
+                      options_.tolerance * options_.period;
+  const Huddle huddle(simulation.agents(), members);
+  const std::size_t first = contacts_.size();
+  const auto scan = [&](std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t slot = begin; slot < end; ++slot) {
+      if (gap_squared(box, grid.at(slot)) > square(drift)) continue;
+      if (!is_outsider(simulation, members.front(), slot)) continue;
+      const Contact contact = huddle.contact(grid.ids()[slot], grid.at(slot));
+      if (contact.distance_squared < square(drift)) contacts_.push_back(contact);
+    }
+  };
+  grid.for_each_stretch(box.middle(), half_side(box) + drift, scan);
+  if (contacts_.size() - first <= options_.contacts) return;
+  std::ranges::sort(std::span(contacts_).subspan(first), {}, [](const Contact& contact) {
+    return std::pair(contact.distance_squared, contact.other);
+  });
+  contacts_.resize(first + options_.contacts);
 }
 
 void Clusters::dissolve(Agents& agents, Cluster& cluster) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "agents/crowds/perception.h"
 #include "agents/crowds/proxies.h"
 
 namespace chase::agents {
@@ -39,7 +40,15 @@ class Clusters {
   Clusters(ClusterOptions options, AgentId agents);
 
   const ClusterOptions& options() const { return options_; }
-  bool holds(AgentId id) const { return held_[id] != 0; }
+
+  /// Whether an agent may be given less detail at all.
+  bool admits(const Agents& agents, AgentId id) const {
+    return options_.groups[agents.group[id]] != 0 && agents.led[id] == 0;
+  }
+
+  /// For each agent, 1 if it is in a cluster.
+  std::span<const std::uint8_t> held() const { return held_; }
+
   std::span<Cluster> all() { return clusters_; }
   std::span<const Cluster> all() const { return clusters_; }
   std::span<const Contact> contacts(const Cluster& cluster) const {
@@ -47,7 +56,7 @@ class Clusters {
   }
 
   /// Call it when there are none, and every agent has just decided.
-  void form(Simulation& simulation, const Proxies& proxies);
+  void form(Simulation& simulation, const Proxies& proxies, std::span<const Body> bodies);
 
   /// Different clusters may be dissolved at once.
   void dissolve(Agents& agents, Cluster& cluster);
@@ -62,10 +71,13 @@ class Clusters {
 
   void split(Simulation& simulation, const Proxies& proxies, std::span<Item> items);
   bool adopt(Simulation& simulation, const Proxies& proxies, std::span<const Item> items);
-  bool find_contacts(const Simulation& simulation, std::span<const AgentId> members, const Box& box,
-                     Vec2 wish);
+  bool is_outsider(const Simulation& simulation, AgentId leader, std::uint32_t slot) const;
+  bool meets_other_flow(const Simulation& simulation, AgentId leader, const Box& box,
+                        Vec2 wish) const;
+  void add_contacts(const Simulation& simulation, std::span<const AgentId> members, const Box& box);
 
   ClusterOptions options_;
+  std::span<const Body> bodies_;  // while they form
   std::vector<Item> items_;
   std::vector<AgentId> members_;  // never grows past its reserve, so spans of it hold
   std::vector<Contact> contacts_;

@@ -1,5 +1,7 @@
 #include "agents/crowds/coasting.h"
 
+#include "agents/simulation/prefetch.h"
+
 namespace chase::agents {
 
 bool turns_within(const Agents& agents, AgentId id, float time) {
@@ -8,13 +10,15 @@ bool turns_within(const Agents& agents, AgentId id, float time) {
          length_squared(route.aim - agents.position[id]) <= square(agents.speed[id] * time);
 }
 
-bool way_is_open(const Simulation& simulation, const Proxies& proxies, Place from, Vec2 way,
-                 float radius, float time) {
+bool way_is_open(const Simulation& simulation, const Proxies& proxies, const Clearing& clearing,
+                 Place from, Vec2 way, float radius, float time) {
   const auto threatens = [&](const MovingObstacle& mover) {
     return length(simulation.world().offset(from.at, mover.position)) <
            radius + length(way) + mover.radius + 2 * length(mover.velocity) * time;
   };
-  return simulation.world().clear(from, {from.at + way, from.surface}, radius) &&
+  const Place to{from.at + way, from.surface};
+  const bool in_clearing = clearing.holds(from, radius) && clearing.holds(to, radius);
+  return (in_clearing || simulation.world().clear(from, to, radius)) &&
          std::ranges::none_of(simulation.movers(), threatens) &&
          !proxies.any_near(from.at, radius + 2 * length(way));
 }
@@ -34,6 +38,20 @@ bool passes_clear(const Surroundings& around, Vec2 velocity, float time) {
         (bit(along > 0) & bit(along < span) & bit(square(cross(offset, way)) < touch * span));
   }
   return touched == 0;
+}
+
+std::size_t Coasting::carry_on(Agents& agents, std::span<const std::uint8_t> held) {
+  std::size_t count = 0;
+  const auto alone = [&](std::size_t id) { return coasts_[id] > held[id]; };
+  for_each_looking_ahead(0, agents.size(), alone, [&](AgentId id, AgentId /*later*/) {
+    if (!agents.present(id) || agents.led[id] != 0) {
+      end(agents, id);
+    } else {
+      agents.chosen[id] = agents.velocity[id];
+      ++count;
+    }
+  });
+  return count;
 }
 
 void Coasting::wake_all(Agents& agents) {

@@ -62,11 +62,15 @@ void Pedestrian::after_step(Simulation& simulation) {
   entered_.clear();
   under_way_ = 0;
   const Agents& agents = simulation.agents();
+  const bool exits = then_ == Then::leave || then_ == Then::restart;
   for (const AgentId id : simulation.group(group_).members) {
     Walker& walker = walkers_[id];
     if (walker.phase == Phase::walking) {
       if (!agents.present(id)) continue;  // it has been caught
-      if (goal_ && is_there(simulation, id, walker)) arrive(simulation, id, walker);
+      const Vec2 at = agents.position[id];
+      const bool near = length_squared(walker.goal.at - at) <= square(arrival_) ||
+                        (exits && goal_box_.contains(at));
+      if (near && goal_ && is_there(simulation, id, walker)) arrive(simulation, id, walker);
     } else if (walker.phase == Phase::outside) {
       if (walker.since <= simulation.time()) enter(simulation, id, walker);
     } else if (walker.phase == Phase::stranger) {
@@ -103,6 +107,7 @@ void Pedestrian::set_out(Simulation& simulation, AgentId id, Walker& walker) con
   agents.route[id].go_to(walker.goal);
 }
 
+// For one who is near its goal, or in the box round an exit.
 bool Pedestrian::is_there(const Simulation& simulation, AgentId id, const Walker& walker) const {
   const Agents& agents = simulation.agents();
   const Vec2 at = agents.position[id];
@@ -110,8 +115,7 @@ bool Pedestrian::is_there(const Simulation& simulation, AgentId id, const Walker
     return simulation.world().clear(agents.place(id), walker.goal, 0);
   }
   // Any part of an exit will do.
-  return (then_ == Then::leave || then_ == Then::restart) && goal_box_.contains(at) &&
-         agents.surface[id] == walker.goal.surface && goal_->contains(at);
+  return agents.surface[id] == walker.goal.surface && goal_->contains(at);
 }
 
 void Pedestrian::arrive(Simulation& simulation, AgentId id, Walker& walker) {

@@ -21,10 +21,27 @@ bool walled_off(const Surroundings& around, Vec2 offset) {
 
 }  // namespace
 
-Perception::Perception(const Simulation& simulation, const Attention& attention)
+void gather_bodies(const Simulation& simulation, std::vector<Body>& bodies) {
+  constexpr std::size_t kLightBlock = 4096;
+  const Agents& agents = simulation.agents();
+  const std::span<const AgentId> ids = simulation.neighbours().ids();
+  bodies.resize(ids.size());
+  const auto gather = [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+    for (std::size_t slot = begin; slot < end; ++slot) {
+      const AgentId id = ids[slot];
+      bodies[slot] = {agents.velocity[id], agents.radius[id],
+                      0.5F * static_cast<float>(1 + agents.asleep[id])};
+    }
+  };
+  simulation.parallel(ids.size(), gather, kLightBlock);
+}
+
+Perception::Perception(const Simulation& simulation, const Attention& attention,
+                       const std::vector<Body>& bodies)
     : simulation_(simulation),
       agents_(simulation.agents()),
       attention_(attention),
+      bodies_(bodies),
       selective_(simulation.world().has_storeys() || !attention.ignored.empty() ||
                  std::ranges::count(attention.unyielding, 1) > 0) {
   for (const Group& group : simulation.groups()) {
@@ -43,6 +60,7 @@ void Perception::begin(AgentId id, Surroundings& around) const {
 }
 
 void Perception::add_walls(AgentId id, float range, Surroundings& around) const {
+  if (agents_.clearing[id].holds(agents_.place(id), around.radius + range)) return;
   const Vec2 at = agents_.position[id];
   simulation_.world()
       .walls(agents_.surface[id])
@@ -86,16 +104,16 @@ void Perception::add_neighbours(AgentId id, float& reach, Surroundings& around) 
     return grid.ids()[slot] == id || heeds(id, grid.ids()[slot], offset);
   };
   slots_ = selective_ ? find(heeded) : find(NearestSearch::All{});
-  const Vec2* velocities = agents_.velocity.data();
-  const float* radii = agents_.radius.data();
   for (const std::uint32_t slot : slots_) {
     const AgentId other = grid.ids()[slot];
     const Vec2 offset = grid.at(slot) - at;
     if (other == id || (around.wall_count > 0 && walled_off(around, offset))) continue;
     if (selective_ || length_squared(offset) == 0) {
-      around.add(meet(id, other, offset));
+      Other met = meet(id, other, offset);
+      met.share = std::max(met.share, bodies_[slot].share);
+      around.add(met);
     } else {
-      around.add(Other{offset, velocities[other], radii[other], 0.5F});
+      around.add(Other{offset, bodies_[slot].velocity, bodies_[slot].radius, bodies_[slot].share});
     }
   }
   around.solid = around.count;

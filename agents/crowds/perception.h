@@ -17,11 +17,21 @@ struct Attention {
   std::vector<std::pair<GroupId, GroupId>> ignored{};  ///< Neither of a pair avoids the other.
 };
 
+/// What others read of an agent. Copies by the grid's slots keep neighbours together in memory.
+struct Body {
+  Vec2 velocity;
+  float radius;
+  float share;  ///< Of the avoiding, what falls to whoever meets it: all, if it is asleep.
+};
+
+void gather_bodies(const Simulation& simulation, std::vector<Body>& bodies);
+
 /// Fills in an agent's surroundings. Each thread needs its own.
 class Perception {
  public:
-  /// Both must outlive it.
-  Perception(const Simulation& simulation, const Attention& attention);
+  /// All three must outlive it, and `bodies` be gathered in each step.
+  Perception(const Simulation& simulation, const Attention& attention,
+             const std::vector<Body>& bodies);
 
   /// Starts anew, with the agent itself. Call the rest in their order.
   void begin(AgentId id, Surroundings& around) const;
@@ -47,6 +57,7 @@ class Perception {
   const Simulation& simulation_;
   const Agents& agents_;
   const Attention& attention_;
+  const std::vector<Body>& bodies_;
   std::vector<float> view_cosines_;  // of half of each group's angle
   bool selective_;                   // false if everybody heeds everybody
   NearestSearch search_;

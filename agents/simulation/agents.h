@@ -16,6 +16,18 @@ inline constexpr AgentId kNoAgent = ~AgentId{0};
 /// Only an agent that is present decides, moves, is seen and is in anybody's way.
 enum class Presence : std::uint8_t { present, caught, gone };
 
+/// A disc of a surface with no wall and no portal in it. Whoever stays inside need look for none.
+struct Clearing {
+  Place centre{};
+  float radius = 0;
+
+  /// Whether it holds all that is within `reach` of a place.
+  bool holds(Place place, float reach) const {
+    return place.surface == centre.surface &&
+           length_squared(place.at - centre.at) < square(std::max(radius - reach, 0.0F));
+  }
+};
+
 /// Each field has an entry for each agent. An agent is an upright cylinder.
 struct Agents {
   // The state that every decision of a step reads.
@@ -27,6 +39,8 @@ struct Agents {
   std::vector<Presence> presence;
   std::vector<GroupId> group;
   std::vector<std::uint32_t> rank;  ///< Its place among its group's members.
+  std::vector<Clearing> clearing;   ///< Round where it lately was; the move keeps it up.
+  std::vector<std::uint8_t> led;    ///< If set, a host program gives its wish, and it never sleeps.
 
   std::vector<float> radius;
   std::vector<float> height;

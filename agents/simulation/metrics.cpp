@@ -2,6 +2,7 @@
 #include <stdexcept>
 
 #include "agents/simulation/simulation.h"
+#include "cpd/support/text.h"
 
 namespace chase::agents {
 namespace {

@@ -4,7 +4,8 @@
 
 namespace chase::agents {
 
-/// Where an agent's chosen velocity takes it: within its limits, and past bodies and walls.
-Place destination(const Simulation& simulation, AgentId id);
+/// Moves all agents at once by their chosen velocities: within their limits, and past bodies and
+/// walls. `strides` is scratch memory.
+void move_agents(Simulation& simulation, std::vector<Vec2>& strides);
 
 }  // namespace chase::agents

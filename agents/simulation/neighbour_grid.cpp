@@ -6,21 +6,16 @@ namespace chase::agents {
 
 void NeighbourGrid::rebuild(std::span<const Vec2> points, std::span<const Presence> presence,
                             const World& world) {
-  entries_.clear();
-  Box box;
-  const auto enter = [&](Vec2 at, AgentId id) {
-    entries_.push_back({at, id, 0});
-    box.include(at);
-  };
-  const float period = world.period();
+  entries_.resize(points.size());
+  std::size_t count = 0;
   for (AgentId id = 0; id < points.size(); ++id) {
-    if (!presence.empty() && presence[id] != Presence::present) continue;
-    enter(points[id], id);
-    if (period == 0) continue;
-    const Vec2 image =
-        points[id] + Vec2{points[id].x < world.bounds().middle().x ? period : -period, 0};
-    if (world.bounds().grown(kPeriodicMargin).contains(image)) enter(image, id);
+    entries_[count] = {points[id], id, 0};
+    count += presence.empty() || presence[id] == Presence::present ? 1 : 0;
   }
+  entries_.resize(count);
+  if (world.period() > 0) add_images(world);
+  Box box;
+  for (const Entry& entry : entries_) box.include(entry.at);
   if (entries_.empty()) box = {{}, {}};
 
   // A few points are scanned faster than their cells are found.
@@ -43,6 +38,17 @@ void NeighbourGrid::rebuild(std::span<const Vec2> points, std::span<const Presen
     ys_[slot] = entry.at.y;
     ids_[slot] = entry.id;
   }
+}
+
+void NeighbourGrid::add_images(const World& world) {
+  const Box near = world.bounds().grown(kPeriodicMargin);
+  const auto count = static_cast<std::ptrdiff_t>(entries_.size());
+  for (std::ptrdiff_t i = 0; i < count; ++i) {
+    Entry image = entries_[i];
+    image.at.x += image.at.x < near.middle().x ? world.period() : -world.period();
+    if (near.contains(image.at)) entries_.push_back(image);
+  }
+  std::ranges::inplace_merge(entries_, entries_.begin() + count, {}, &Entry::id);
 }
 
 float NeighbourGrid::first_reach(Vec2 point, std::size_t count) const {

@@ -115,6 +115,8 @@ class NeighbourGrid {
     std::uint32_t cell;
   };
 
+  void add_images(const World& world);
+
   Cells cells_;
   float diameter_ = 0;
   std::vector<std::uint32_t> first_{0, 0};

@@ -5,6 +5,7 @@
 
 #include "agents/simulation/sketch.h"
 #include "cpd/grid/map.h"
+#include "cpd/support/text.h"
 
 namespace chase::agents {
 namespace {

@@ -8,7 +8,10 @@
 #include <utility>
 
 #include "agents/simulation/motion.h"
+#include "agents/simulation/prefetch.h"
 #include "agents/simulation/spawn.h"
+#include "agents/simulation/zones.h"
+#include "cpd/harness/meter.h"
 #include "cpd/support/parallel.h"
 
 namespace chase::agents {
@@ -16,26 +19,6 @@ namespace {
 
 constexpr std::uint64_t kLoopStream = 2;
 constexpr std::size_t kCacheLine = 64;
-
-// Weighs the links that enter a group's zones, and keeps its short cuts out of them.
-void apply_zones(const Scene& scene, const Roadmap& roadmap, GroupId id, Group& group) {
-  group.steering.shunned.clear();
-  group.zone_weights.reset();
-  std::vector<float> factors;
-  for (const Zone& zone : scene.zones) {
-    if (std::ranges::count(zone.avoided_by, id) == 0) continue;
-    if (!group.zone_weights) group.zone_weights = std::make_unique<ArcWeights>(roadmap);
-    group.steering.shunned.push_back(zone.outline);
-    factors.resize(roadmap.graph().arcs().size(), 1);
-    for (const Arc& arc : roadmap.graph().arcs()) {
-      if (!overlaps(zone.outline, roadmap.place(arc.tail).at, roadmap.place(arc.head).at)) continue;
-      float& factor = factors[roadmap.id_of(arc)];
-      factor = std::max(factor, zone.cost);
-      group.zone_weights->scale(roadmap.id_of(arc), factor);
-    }
-  }
-  group.steering.weights = group.zone_weights.get();
-}
 
 // Threads meet several times a step. For few agents that costs more than it saves, and on a busy
 // machine far more.
@@ -76,8 +59,9 @@ Simulation::Simulation(const Scene& scene, const Venue& venue, const RunOptions&
     group.behaviour =
         group.plan.behaviour.entry.make({*this, id++}, group.plan.behaviour.arguments);
   }
-  for (const auto& stage : scene.stages)
+  for (const auto& stage : scene.stages) {
     stages_.push_back(stage.entry.make({*this}, stage.arguments));
+  }
   if (neighbours_stale_) refresh_neighbours();
 }
 
@@ -88,8 +72,9 @@ void Simulation::add_agents() {
   order_.resize(agents_.size());
   std::iota(order_.begin(), order_.end(), 0);
   for (const AgentId id : order_) groups_[agents_.group[id]].members.push_back(id);
-  forfeits_.resize(agents_.size());
-  destinations_.resize(agents_.size());
+  if (std::ranges::count(scene_.groups, Overrun::forfeit, &GroupPlan::overrun) > 0) {
+    forfeits_.resize(agents_.size());
+  }
   refresh_neighbours();
 }
 
@@ -99,6 +84,7 @@ void Simulation::enter_era(std::size_t era) {
   roadmap_ = venue_.eras()[era].roadmap.get();
   for (Worker& worker : workers_) worker.navigator.emplace(*roadmap_);
   for (GroupId id = 0; Group & group : groups_) apply_zones(scene_, *roadmap_, id++, group);
+  std::ranges::fill(agents_.clearing, Clearing{});
   for (Route& route : agents_.route) {
     if (route.has_goal()) route.go_to(route.goal);
   }
@@ -150,11 +136,10 @@ void Simulation::step() {
   const auto started = std::chrono::steady_clock::now();
   reorder();
   run_hooks(&Part::before_step);
-  parallel(order_.size(), [this](std::size_t begin, std::size_t end, unsigned worker) {
-    for (std::size_t i = begin; i < end; ++i) decide(order_[i], worker);
-  });
+  decide_all();
   for (const auto& stage : stages_) stage->adjust(*this);
-  move();
+  move_agents(*this, strides_);
+  refresh_neighbours();
   ++steps_;
   follow_the_clock();
   run_hooks(&Part::after_step);
@@ -168,52 +153,42 @@ void Simulation::run_hooks(void (Part::*hook)(Simulation&)) {
   if (neighbours_stale_) refresh_neighbours();
 }
 
-void Simulation::decide(AgentId id, unsigned worker) {
-  if (!agents_.present(id)) return;
-  if (forfeits_[id] > 0) {
-    --forfeits_[id];
-  } else if (agents_.asleep[id] == 0) {
-    const Group& group = groups_[agents_.group[id]];
-    Worker& own = workers_[worker];
-    const std::uint64_t overrun = own.meters[agents_.group[id]].measure([&](Budget& budget) {
-      Turn turn{id,
-                agents_.rank[id],
-                worker,
-                agents_.random[id],
-                agents_.route[id],
-                agents_.gaze[id],
-                agents_.state[id],
-                budget,
-                *own.navigator};
-      agents_.preferred[id] = group.behaviour->decide(*this, turn);
+void Simulation::decide_all() {
+  const auto decides = [this](std::size_t i) {
+    const AgentId id = order_[i];
+    return (static_cast<int>(agents_.presence[id]) | agents_.asleep[id]) == 0;
+  };
+  parallel(order_.size(), [&](std::size_t begin, std::size_t end, unsigned worker) {
+    for_each_looking_ahead(begin, end, decides, [&](std::size_t i, std::size_t later) {
+      prefetch(order_[later], agents_.group, agents_.rank, agents_.position, agents_.surface,
+               agents_.radius, agents_.speed, agents_.preferred, agents_.route);
+      __builtin_prefetch(&agents_.route[order_[later]].state);
+      if (forfeits_.empty() || forfeits_[order_[i]] == 0) decide(order_[i], worker);
     });
-    if (group.plan.overrun == Overrun::forfeit) forfeits_[id] = overrun;
-  }
+  });
+  agents_.chosen = agents_.preferred;
   // A late decision is carried out when its forfeit has been paid.
-  agents_.chosen[id] = forfeits_[id] > 0 ? Vec2{} : agents_.preferred[id];
+  for (AgentId id = 0; id < forfeits_.size(); ++id) {
+    if (forfeits_[id] > 0 && --forfeits_[id] > 0) agents_.chosen[id] = {};
+  }
 }
 
-void Simulation::move() {
-  parallel(order_.size(), [this](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-    for (std::size_t i = begin; i < end; ++i) {
-      if (agents_.present(order_[i])) destinations_[order_[i]] = destination(*this, order_[i]);
-    }
+void Simulation::decide(AgentId id, unsigned worker) {
+  const Group& group = groups_[agents_.group[id]];
+  Worker& own = workers_[worker];
+  const std::uint64_t overrun = own.meters[agents_.group[id]].measure([&](Budget& budget) {
+    Turn turn{id,
+              agents_.rank[id],
+              worker,
+              agents_.random[id],
+              agents_.route[id],
+              agents_.gaze[id],
+              agents_.state[id],
+              budget,
+              *own.navigator};
+    agents_.preferred[id] = group.behaviour->decide(*this, turn);
   });
-  const auto arrive = [this](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-    for (auto id = static_cast<AgentId>(begin); id < end; ++id) {
-      if (!agents_.present(id)) continue;
-      const Place place = destinations_[id];
-      agents_.velocity[id] = world_->offset(agents_.position[id], place.at) / dt();
-      agents_.position[id] = place.at;
-      agents_.surface[id] = place.surface;
-      agents_.z[id] = world_->height_at(place);
-      const Vec2 look = agents_.gaze[id] != Vec2{} ? agents_.gaze[id] : agents_.velocity[id];
-      if (length_squared(look) > 1e-6F) agents_.facing[id] = unit(look);
-    }
-  };
-  constexpr std::size_t kLightBlock = 4096;
-  parallel(agents_.size(), arrive, kLightBlock);
-  refresh_neighbours();
+  if (overrun > 0 && group.plan.overrun == Overrun::forfeit) forfeits_[id] = overrun + 1;
 }
 
 bool Simulation::over() const {

@@ -33,8 +33,9 @@ struct MovingObstacle {
 struct RunOptions {
   std::uint64_t seed = 1;
   unsigned threads = 0;  ///< 0 means one a core.
-  bool shuffled =
-      false;  ///< Takes the agents in a new order each step. Like `threads`, it changes no result.
+
+  /// Takes the agents in a new order each step. Like `threads`, it changes no result.
+  bool shuffled = false;
 };
 
 /// One run of a scene. behaviour.h has the order of a step.
@@ -140,8 +141,8 @@ class Simulation {
   void add_agents();
   void reorder();
   void run_hooks(void (Part::*hook)(Simulation&));
+  void decide_all();
   void decide(AgentId id, unsigned worker);
-  void move();
   void sample_series();
   std::vector<double> plain_metrics() const;
 
@@ -160,8 +161,9 @@ class Simulation {
   bool neighbours_stale_ = false;
   std::vector<Worker> workers_;
   std::vector<AgentId> order_;
-  std::vector<std::uint64_t> forfeits_;  // steps that each agent must still sit out
-  std::vector<Place> destinations_;
+  std::vector<std::uint64_t>
+      forfeits_;  // steps until each decides again; empty if none can be late
+  std::vector<Vec2> strides_;
   std::vector<std::string> state_names_{""};
   std::vector<double> samples_;
   float largest_radius_ = 0;

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "agents/crowds/avoider.h"
+#include "agents/crowds/clusters.h"
+#include "agents/crowds/impatience.h"
+#include "agents/crowds/perception.h"
+
+namespace chase::agents {
+
+/// A scene's [avoidance] table, checked.
+struct AvoidanceOptions {
+  std::function<std::unique_ptr<Avoider>()> make_avoider;
+  Attention attention;
+  Swerves swerves;
+  float time_gap;
+  Proxies proxies;
+  ClusterOptions clusters;
+  std::uint32_t cluster_steps;
+  std::uint32_t coast_steps;
+};
+
+/// The stage that turns every agent's wish into a velocity.
+std::unique_ptr<Stage> make_avoidance(const Simulation& simulation, AvoidanceOptions options);
+
+}  // namespace chase::agents

@@ -1,0 +1,121 @@
+// The keys of [avoidance], and their reading.
+#include "agents/crowds/avoidance.h"
+#include "agents/crowds/entries.h"
+#include "cpd/harness/setting.h"
+
+namespace chase::agents {
+namespace {
+
+std::unique_ptr<Avoider> make_avoider(const Arguments& arguments, float step) {
+  const Horizons horizons{step, std::max(arguments.real("horizon"), step),
+                          std::max(arguments.real("wall_horizon"), step)};
+  const std::string& method = arguments.choice("method");
+  if (method == "orca")
+    return make_orca(horizons, arguments.flag("guard"), arguments.real("comfort"));
+  if (method == "rvo") {
+    return make_rvo(horizons, arguments.whole("samples"), arguments.real("caution"));
+  }
+  return make_social_force(horizons, {arguments.real("relaxation"), arguments.real("repulsion"),
+                                      arguments.real("falloff"), arguments.real("wall_repulsion"),
+                                      arguments.real("wall_falloff")});
+}
+
+void check_pairs(const Setting& pairs) {
+  for (const Setting* pair : pairs.items()) {
+    if (pair->type() != Setting::Type::list || pair->children().size() != 2) {
+      pair->fail(R"(ignore is a list of pairs of groups, such as [["pursuers", "evaders"]])");
+    }
+    check_names(*pair);
+  }
+}
+
+// For each group, whether a list of names has it.
+std::vector<std::uint8_t> named_groups(const Scene& scene, const Setting* names) {
+  std::vector<std::uint8_t> named(scene.groups.size());
+  if (names == nullptr) return named;
+  for (const Setting* name : names->items()) named[find_group(scene, *name)] = 1;
+  return named;
+}
+
+ClusterOptions read_cluster_options(const Scene& scene, const Arguments& arguments) {
+  return {named_groups(scene, arguments.given("cluster")),
+          arguments.whole("cluster_size"),
+          std::max(arguments.whole("neighbours"), arguments.whole("cluster_size")),
+          arguments.real("cluster_width"),
+          arguments.real("cluster_tolerance"),
+          scene.step * arguments.real("cluster_steps")};
+}
+
+Attention read_attention(const Scene& scene, const Arguments& arguments) {
+  Attention attention{arguments.whole("neighbours"), arguments.real("range"),
+                      named_groups(scene, arguments.given("unyielding"))};
+  if (const Setting* pairs = arguments.given("ignore")) {
+    for (const Setting* pair : pairs->items()) {
+      attention.ignored.emplace_back(std::minmax(
+          {find_group(scene, pair->children()[0]), find_group(scene, pair->children()[1])}));
+    }
+  }
+  return attention;
+}
+
+AvoidanceOptions read_avoidance(const Scene& scene, const Arguments& arguments) {
+  return {[&] { return make_avoider(arguments, scene.step); },
+          read_attention(scene, arguments),
+          {arguments.real("jitter"), radians(arguments.real("sidestep")),
+           radians(arguments.real("whim"))},
+          arguments.real("time_gap"),
+          Proxies(scene, arguments.given("proxy")),
+          read_cluster_options(scene, arguments),
+          arguments.whole("cluster_steps"),
+          arguments.whole("coast_steps")};
+}
+
+}  // namespace
+
+StageRegistry::Entry avoidance_entry() {
+  return {
+      "avoidance",
+      "keeps agents clear of one another, of movers and of walls",
+      {Parameter::choice("method", "how a wish becomes a velocity",
+                         {"orca", "rvo", "social-force"}),
+       {"neighbours", "how many of the nearest agents count", 10, 1, kMostNeighbours},
+       Parameter::real("range", "no farther agent counts", 5, 0.01, 1e5),
+       Parameter::real("horizon", "the time that an agent looks ahead", 2, 0, 1000),
+       Parameter::real("wall_horizon", "the same for walls; orca and rvo", 0.3, 0, 1000),
+       Parameter::real("time_gap", "the time kept behind whoever walks ahead", 0, 0, 1000),
+       Parameter::real("jitter", "radians by which a wish trembles", 0.02, 0, 1),
+       Parameter::real("sidestep", "degrees that an opposed agent turns right", 60, -180, 180),
+       Parameter::real("whim", "the most degrees that a stuck one turns at random", 120, 0, 180),
+       Parameter::value("unyielding", "groups that give way to nobody", "[GROUP, ...]", check_names,
+                        false),
+       Parameter::value("ignore", "pairs of groups that do not avoid each other",
+                        "[[GROUP, GROUP], ...]", check_pairs, false),
+       Parameter::value("proxy", "tables, each with a kind and a group", "TABLES", Proxies::check,
+                        false),
+       Parameter::value("cluster", "groups that may move in clusters, as a level of detail",
+                        "[GROUP, ...]", check_names, false),
+       {"cluster_size", "the most agents in one", 32, 2, kMostNeighbours},
+       Parameter::real("cluster_width", "the most that one spans", 10, 0.01, 1e5),
+       Parameter::real("cluster_tolerance", "by which its members' wishes may differ", 0.3, 0.001,
+                       1e4),
+       {"cluster_steps", "steps from one regrouping to the next", 20, 1, 10'000},
+       {"coast_steps", "the most steps that one of those groups keeps a clear velocity", 10, 1,
+        10'000},
+       Parameter::real("comfort", "orca: the gap that it keeps while it can", 0.05, 0, 1000),
+       Parameter::flag("guard", "orca: rule out contact even in a crush", true),
+       {"samples", "rvo: velocities tried", 128, 8, 10'000},
+       Parameter::real("caution", "rvo: the weight of one over the time to collision", 1, 0, 1e4),
+       Parameter::real("relaxation", "social-force: the time to regain a wish", 0.5, 0.001, 1e3),
+       Parameter::real("repulsion", "social-force: an agent's potential", 2.1, 0, 1e4),
+       Parameter::real("falloff", "social-force: its length of decay", 0.3, 0.01, 1e3),
+       Parameter::real("wall_repulsion", "social-force: a wall's potential", 10, 0, 1e4),
+       Parameter::real("wall_falloff", "social-force: its length of decay", 0.2, 0.01, 1e3)},
+      [](const StageContext& context, const Arguments& arguments) {
+        return make_avoidance(context.simulation,
+                              read_avoidance(context.simulation.scene(), arguments));
+      },
+      {{"clustered", "the share of agents' steps that were taken in clusters"},
+       {"coasted", "the share taken alone and asleep"}}};
+}
+
+}  // namespace chase::agents
