@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+
+#include "agents/simulation/simulation.h"
+
+namespace chase::agents {
+
+/// The stage by which a host program replaces agents' wishes. Their behaviours go on deciding, with
+/// routes of their own, so each can take over again at any time.
+class Orders final : public Stage {
+ public:
+  /// Makes it the first stage of a scene's runs, so that planners, avoiders and motors follow it.
+  static void add_to(Scene& scene);
+
+  void steer(Simulation& simulation, AgentId id, Vec2 velocity);
+
+  /// False, with nothing changed, if no way leads there.
+  bool send(Simulation& simulation, AgentId id, Place goal);
+
+  void release(Simulation& simulation, AgentId id);
+
+  void adjust(Simulation& simulation) override;
+  void world_changed(Simulation& simulation) override;
+
+ private:
+  struct Order {
+    Vec2 velocity{};  // if the route has no goal
+    Route route{};
+  };
+
+  std::map<AgentId, Order> orders_;
+};
+
+}  // namespace chase::agents
