@@ -49,6 +49,24 @@ std::span<const CellPair> as_pairs(const std::int32_t* coordinates, std::size_t 
   return {reinterpret_cast<const CellPair*>(coordinates), count};
 }
 
+// Narrows a few rows at a time, so that the next few come from memory while these are answered.
+template <class Number, class Answer>
+void answer_wide(std::span<const std::int64_t> rows, std::span<Number> out, Answer answer) {
+  constexpr std::size_t kRows = 64;
+  constexpr std::size_t kCacheLine = 64 / sizeof(std::int64_t);
+  std::array<std::int32_t, kWidth * kRows> narrow;
+  while (!out.empty()) {
+    const std::size_t count = std::min(kRows, out.size());
+    to_coordinates(rows.first(kWidth * count), narrow.data());
+    rows = rows.subspan(kWidth * count);
+    for (std::size_t i = 0; i < std::min(narrow.size(), rows.size()); i += kCacheLine) {
+      __builtin_prefetch(&rows[i]);
+    }
+    answer(as_pairs(narrow.data(), count), out.first(count));
+    out = out.subspan(count);
+  }
+}
+
 // Calls `answer(pairs, answers)`. Rows of int32 are read where they lie.
 template <class Number, class Answer>
 Array<Number> for_cell_pairs(const py::object& pairs, Answer answer) {
@@ -61,9 +79,7 @@ Array<Number> for_cell_pairs(const py::object& pairs, Answer answer) {
   }
   const auto wide = as_array_of<std::int64_t>(rows);
   return in_chunks<Number>(rows.shape(0), [&](std::size_t first, std::span<Number> out) {
-    std::array<std::int32_t, kWidth * kChunk> narrow;
-    to_coordinates({wide.data() + kWidth * first, kWidth * out.size()}, narrow.data());
-    answer(as_pairs(narrow.data(), out.size()), out);
+    answer_wide(std::span(wide.data(), wide.size()).subspan(kWidth * first), out, answer);
   });
 }
 
