@@ -12,10 +12,21 @@ constexpr std::size_t kChunk = 1024;
 constexpr std::size_t kWidth = 4;
 static_assert(sizeof(CellPair) == kWidth * sizeof(std::int32_t));
 
+// pybind11's constructor allocates three vectors on its way to this call.
+template <class Number>
+Array<Number> new_column(Py_intptr_t count) {
+  const auto& numpy = py::detail::npy_api::get();
+  PyObject* const array =
+      numpy.PyArray_NewFromDescr_(numpy.PyArray_Type_, py::dtype::of<Number>().release().ptr(), 1,
+                                  &count, nullptr, nullptr, 0, nullptr);
+  if (array == nullptr) throw py::error_already_set();
+  return py::reinterpret_steal<Array<Number>>(array);
+}
+
 // Calls `answer(first, answers)` for each chunk of `count` pairs. A small batch reads no clock.
 template <class Number, class Answer>
 Array<Number> in_chunks(py::ssize_t count, Answer answer) {
-  Array<Number> array(count);
+  auto array = new_column<Number>(count);
   const std::span<Number> all(array.mutable_data(), count);
   released([&] {
     if (all.size() <= kChunk) return answer(0, all);
@@ -97,7 +108,41 @@ Array<std::int64_t> for_node_pairs(const py::object& pairs, Answer answer) {
   });
 }
 
+// Never released: the interpreter is gone before static objects are destroyed.
+py::handle dispatched_first_moves;
+
+// A call with a keyword, or with a mistake, goes on to pybind11, which knows what to say.
+PyObject* direct_first_moves(PyObject* self, PyObject* const* arguments, Py_ssize_t count,
+                             PyObject* keywords) {
+  if (count == 1 && keywords == nullptr) {
+    try {
+      const auto pairs = py::reinterpret_borrow<py::object>(arguments[0]);
+      return moves_on_map(py::cast<const Database&>(self), pairs).release().ptr();
+    } catch (py::error_already_set& error) {
+      error.restore();
+      return nullptr;
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is thrown again below
+    }
+  }
+  const auto bound =
+      py::reinterpret_steal<py::object>(PyMethod_New(dispatched_first_moves.ptr(), self));
+  return bound ? PyObject_Vectorcall(bound.ptr(), arguments, count, keywords) : nullptr;
+}
+
 }  // namespace
+
+void shorten_first_moves(const py::object& type) {
+  dispatched_first_moves = py::getattr(type, "first_moves").release();
+  static const auto summary = dispatched_first_moves.attr("__doc__").cast<std::string>();
+  static PyMethodDef method{
+      "first_moves",
+      reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(direct_first_moves)),
+      METH_FASTCALL | METH_KEYWORDS, summary.c_str()};
+  PyObject* const descriptor =
+      PyDescr_NewMethod(reinterpret_cast<PyTypeObject*>(type.ptr()), &method);
+  if (descriptor == nullptr) throw py::error_already_set();
+  type.attr("first_moves") = py::reinterpret_steal<py::object>(descriptor);
+}
 
 Array<std::uint8_t> moves_on_map(const Database& database, const py::object& pairs) {
   return for_cell_pairs<std::uint8_t>(pairs, [&](std::span<const CellPair> chunk, auto out) {

@@ -26,4 +26,8 @@ Array<double> distances_on_map(const Database& database, const py::object& pairs
 Array<std::int64_t> moves_on_graph(const GraphDatabase& database, const py::object& pairs);
 Array<std::int64_t> distances_on_graph(const GraphDatabase& database, const py::object& pairs);
 
+/// Makes Database.first_moves, once bound, a plain method of CPython. Lookups are so quick that
+/// pybind11's general dispatch shows in a batch of a thousand.
+void shorten_first_moves(const py::object& type);
+
 }  // namespace chase::python

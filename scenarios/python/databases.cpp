@@ -173,6 +173,7 @@ void bind_router(py::module_& module) {
 void bind_databases(py::module_& module) {
   bind_database_base(module);
   bind_map_database(module);
+  shorten_first_moves(module.attr("Database"));
   bind_graph_database(module);
   bind_builders(module);
   bind_reader<Database>(module, "read_database", read_database, parse_database);

@@ -107,6 +107,7 @@ def test_batches_may_be_empty_strided_or_unaligned(database):
     moves = database.first_moves(pairs)
     np.testing.assert_array_equal(database.first_moves(pairs[::-3]), moves[::-3])
     np.testing.assert_array_equal(database.first_moves(np.asfortranarray(pairs)), moves)
+    np.testing.assert_array_equal(database.first_moves(pairs=pairs), moves)
     unaligned = np.frombuffer(b"." + pairs.tobytes(), np.int32, offset=1).reshape(-1, 4)
     np.testing.assert_array_equal(database.first_moves(unaligned), moves)
 
@@ -175,6 +176,7 @@ def test_the_router_goes_round_closed_and_dear_cells(database):
     (lambda db: chase.run(db, help=True), TypeError, "no option 'help'"),
     (lambda _: chase.run(chase.Graph(2, [[0, 1, 1]])), TypeError, "not on a graph"),
     (lambda db: db.first_moves([[0.5, 0, 1, 0]]), TypeError, "whole numbers"),
+    (lambda db: db.first_moves(), TypeError, "incompatible"),
     (lambda db: db.first_moves([[0, 0]]), ValueError, r"\(n, 4\), not \(1, 2\)"),
     (lambda db: db.first_move((0.5, 0), (1, 0)), TypeError, "incompatible"),
     (lambda db: db.save("absent/a.cpd"), OSError, "absent/a.cpd"),
