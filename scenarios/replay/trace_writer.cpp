@@ -70,7 +70,13 @@ class Line {
     if (value != none) (*this)(key, value);
   }
 
-  std::string_view finish() { return text_ += "}\n"; }
+  std::string_view finish() {
+    text_ += "}\n";
+    if (text_.size() <= kLongestLine) return text_;
+    throw std::invalid_argument(
+        concat("the stage of a trace, and each of its frames, may take at most ",
+               kLongestLine >> 20, " MiB as text"));
+  }
 
  private:
   template <class Value>
@@ -173,7 +179,12 @@ void add_take(const Trace::Take& take, double scale, Gzip& out) {
 
 void check_size(const Trace& trace) {
   std::uint64_t poses = 0;
+  std::uint64_t frames = 0;
   for (const Trace::Take& take : trace.takes) {
+    frames += take.frames.size();
+    if (frames > kMostFrames) {
+      throw std::invalid_argument(concat("a trace may have at most ", kMostFrames, " frames"));
+    }
     for (const Trace::Frame& frame : take.frames) count_poses(frame.agents.size(), poses);
   }
 }
