@@ -216,7 +216,8 @@ def test_a_sweep_of_python_classes_equals_a_run_and_is_reported(arena, capfd):
     assert len(failures) > 0 and failures.str.contains("KeyError: 'odd'").all()
 
     report = chase.report("out", baseline="lookup")
-    assert (report["rows"], report["failed"], report["baseline"]) == (36, len(failures), "lookup")
+    assert (report["rows"], report["baseline"]) == (36, "lookup")
+    assert report["failures"] == len(failures)
     assert "fragile" in Path(report["page"]).read_text()
     assert capfd.readouterr().out == ""
 

@@ -100,7 +100,7 @@ def test_failures_are_counted_apart_and_never_paired(chase):
     assert only(tables["outcomes"], hunter="mtscopa", round_cap=1)["mean_moves"] == 20
     assert only(tables["ratios"], pairs=2)["moves_ratio"] == approx(2)
     assert only(tables["failures"], hunter="new", line=7)["failure"] == "timed out,\nafter 3 s"
-    assert result["failed"] == 1 and "1 run failed" in result["warnings"][0]
+    assert result["failures"] == 1 and "1 run failed" in result["warnings"][0]
 
 
 @pytest.mark.parametrize("column", [
