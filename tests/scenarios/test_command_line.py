@@ -31,7 +31,7 @@ def test_the_version_is_three_numbers():
     assert re.fullmatch(r"chase \d+\.\d+\.\d+\n", output_of("--version"))
 
 
-@pytest.mark.parametrize("command", [name for name in COMMANDS if name != "import"])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_the_example_in_each_help_works_in_a_checkout(chase, tmp_path, monkeypatch, command):
     example = output_of("help", *command.split()).split("\nExample:\n")[1]
     assert f"chase {command}" in example
