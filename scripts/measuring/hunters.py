@@ -2,7 +2,7 @@
 
 import csv
 import math
-from statistics import mean, stdev
+from statistics import mean, median, stdev
 
 from .bench import Bench, MapFile, print_header, print_row
 
@@ -56,16 +56,22 @@ def intercept(bench: Bench) -> None:
     print()
 
 
+def closed_ns(bench: Bench, source: MapFile, hunter: str) -> float:
+    rows, = race(bench, source, [hunter], *sample(bench, source, 20), "--closed", 0.01)
+    return total(rows, "think_ns") / len(rows)
+
+
 def closed(bench: Bench) -> None:
     searchers = ["astar", "gaa", "mtdlite", "gfra", "iara:eps=1"]
     readers = ["cpdsearch:reuse=0", "cpdsearch"]
     print_header("Map", *(f"`{name}`" for name in searchers + readers), "Best search ÷ `cpdsearch`")
     for source in bench.present([ORZ100D, ROOMS]):
-        words = [*sample(bench, source, 20), "--closed", 0.01]
-        runs = [race(bench, source, [name], *words)[0] for name in searchers + readers]
-        times = [total(rows, "think_ns") / len(rows) for rows in runs]
-        print_row(source.name, *(f"{time / 1e6:.2f} ms" for time in times),
-                  f"{min(times[:len(searchers)]) / times[-1]:.1f}×")
+        times = {name: [closed_ns(bench, source, name)] for name in searchers + readers}
+        best = min(searchers, key=times.__getitem__)
+        for name in [best, "cpdsearch"] * 2:  # in turn, since the machine's speed drifts
+            times[name].append(closed_ns(bench, source, name))
+        print_row(source.name, *(f"{median(each) / 1e6:.2f} ms" for each in times.values()),
+                  f"{median(times[best]) / median(times['cpdsearch']):.1f}×")
     print()
 
 
