@@ -11,6 +11,7 @@
 #include "cpd/database/instruction_sets.h"
 #include "cpd/database/row_search.h"
 #include "cpd/database/rows_builder.h"
+#include "cpd/database/tables.h"
 #include "cpd/grid/map_generator.h"
 #include "cpd/support/random.h"
 #include "tests/cpd/checks.h"
