@@ -133,6 +133,25 @@ TEST(Orca, TwoWhoWouldCollideMissByNothingAndShareTheChange) {
   EXPECT_GT(conflicts, 200);
 }
 
+TEST(Orca, GuardsLetAFileKeepItsSpeedAndNoPairTouch) {
+  const std::unique_ptr<Avoider> orca = make_orca({}, true, 0);
+  Random random(4);
+  const Vec2 pace{1.3F, 0};
+  EXPECT_EQ(orca->choose(facing({{}, pace, pace}, {{0.55F, 0}, pace, pace}), random), pace);
+  for (int trial = 0; trial < 3000; ++trial) {
+    const auto any = [&] { return random_in_disc(random, 3); };
+    const Disc one{{}, any(), any()};
+    const Disc other{random_direction(random) * uniform(random, 0.4F, 0.6F), any(), any()};
+    // Each is also pressed toward the other by something that is not solid.
+    const auto choice = [&](const Disc& own, const Disc& met) {
+      Surroundings around = facing(own, met);
+      around.add(Other{unit(own.at - met.at) * 0.1F, {}, 1, 1});
+      return orca->choose(around, random);
+    };
+    ASSERT_GT(closest_approach(other.at, choice(other, one) - choice(one, other), 0.1F), 0.399F);
+  }
+}
+
 TEST(SampledRvo, ACautiousAgentLeavesTheReciprocalObstacleByLittle) {
   const std::unique_ptr<Avoider> rvo = make_rvo({}, 4000, 100);
   const Disc one{{}, {1, 0}, {1, 0}};
