@@ -83,7 +83,7 @@ void build_here(const CommandLine& line, std::optional<Shard> shard) {
                   {"seconds", output.seconds()}},
                  line.has("json"));
   };
-  std::visit(build_and_write, parse_source(line, input, read_file(input)));
+  std::visit(build_and_write, read_source(line, Input::open(input)));
   remove_checkpoint(options.checkpoint);
 }
 
@@ -104,7 +104,7 @@ void build_on_ranks(const CommandLine& line, Shard rank) {
   });
   sweep::together([&] {
     std::visit([&](const auto& source) { write_shard(source, input, rank, own_shard, options); },
-               parse_source(line, input, read_file(input)));
+               read_source(line, Input::open(input)));
   });
   sweep::together([&] {
     if (rank.number == 1) output->deliver(merge_shards(shards));

@@ -11,6 +11,7 @@
 #include "scenarios/cli/commands.h"
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
+#include "scenarios/cli/output_files.h"
 
 namespace chase::cli {
 namespace {
@@ -20,9 +21,9 @@ Option output_option() {
 }
 Option seed_option() { return {"seed", "S", "the same seed gives the same file", "1"}; }
 
-void check_delivery(const CommandLine& line, const std::vector<std::string>& inputs) {
-  check_output(line, "output", inputs);
+OutputClaim check_delivery(const CommandLine& line, const std::vector<std::string>& inputs) {
   if (line.has("json") && !line.has("output")) CommandLine::reject("json", "it needs --output");
+  return check_output(line, "output", inputs);
 }
 
 void deliver(const CommandLine& line, const std::string& text, const Json& summary) {
@@ -70,7 +71,7 @@ ExitCode generate_map(const Words& words) {
         json_option()}},
       words);
   if (!line) return ExitCode::done;
-  check_delivery(*line, {});
+  const OutputClaim claim = check_delivery(*line, {});
   const Map map = make_map(*line);
   deliver(
       *line, format_map(map),
@@ -93,7 +94,7 @@ ExitCode generate_scenario(const Words& words) {
                          json_option()})},
       words);
   if (!line) return ExitCode::done;
-  check_delivery(*line, line->operands());
+  const OutputClaim claim = check_delivery(*line, line->operands());
   moves_argument(*line);
   const Map map = load_map(*line, line->operand(0));
   Scenario scenario{.map_name = std::filesystem::path(line->operand(0)).filename(),

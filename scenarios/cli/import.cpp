@@ -9,6 +9,7 @@
 #include "scenarios/cli/commands.h"
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
+#include "scenarios/cli/output_files.h"
 #include "scenarios/sources/map_filters.h"
 #include "scenarios/sources/ros_grid.h"
 
@@ -25,7 +26,7 @@ Syntax import_syntax() {
       "grid. Lengths are in pixels for a picture, and in metres for a ROS grid.",
       "chase render maps/rooms.map --scale 4 -o plan.png\n"
       "  chase import plan.png --cell-size 4 -o plan.map",
-      {{"output,o", "FILE", "the map to write"},
+      {required_output("FILE", "the map to write"),
        {"cell-size", "LENGTH", "the side of a cell, a whole number of pixels (default: one)"},
        {"clearance", "LENGTH", "block what is this near to an obstacle", "0"},
        {"threshold", "SHARE", "pictures: the least brightness that is passable", "0.5"},
@@ -59,7 +60,7 @@ Json write_map(const CommandLine& line, const Map& fine, double pixel) {
 
 Json import_picture(const CommandLine& line, Input input) {
   if (line.has("unknown")) CommandLine::reject("unknown", "it is for a ROS grid's YAML file");
-  check_output(line, "output", {line.operand(0)});
+  const OutputClaim claim = check_output(line, "output", {line.operand(0)});
   const sources::Picture picture = sources::read_picture(std::move(input));
   return write_map(
       line, sources::threshold(picture, line.number("threshold", 0, 1), line.has("invert")), 1);
@@ -71,7 +72,7 @@ Json import_ros_grid(const CommandLine& line, Input input) {
   for (const char* option : {"threshold", "invert"}) {
     if (line.has(option)) CommandLine::reject(option, "a ROS grid's YAML file decides that");
   }
-  check_output(line, "output", {line.operand(0), grid.image});
+  const OutputClaim claim = check_output(line, "output", {line.operand(0), grid.image});
   for (const std::string& warning : grid.warnings) warn(warning);
   Json fields = write_map(line, grid.map, grid.resolution);
   const auto [x, y, yaw] = grid.origin;

@@ -41,10 +41,6 @@ std::map<char, double> terrain_argument(const CommandLine& line) {
 
 }  // namespace
 
-FileKind kind_of(const std::string& path, std::string_view bytes) {
-  return kind_of({path, std::string(bytes.substr(0, Input::kBlockBytes))});
-}
-
 FileKind kind_of(const Input& input) {
   const std::string_view bytes = input.head();
   if (bytes.starts_with(kMagic)) return FileKind::database;
@@ -67,11 +63,6 @@ std::vector<Option> with_source_options(std::vector<Option> options) {
       {"terrain", "C=COST,...", "more passable characters with their costs, such as S=3,T=2.5"});
   options.push_back({"co", "FILE", "a DIMACS graph's coordinates"});
   return options;
-}
-
-std::variant<Map, Graph> parse_source(const CommandLine& line, const std::string& path,
-                                      std::string bytes) {
-  return read_source(line, {path, std::move(bytes)});
 }
 
 std::variant<Map, Graph> read_source(const CommandLine& line, Input input) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <variant>
 #include <vector>
 
@@ -17,14 +16,11 @@ enum class FileKind : std::uint8_t { map, scenario, graph, database };
 
 /// By the file's content, or failing that by its name, so that the right reader words the error.
 FileKind kind_of(const Input& input);
-FileKind kind_of(const std::string& path, std::string_view bytes);
 
 /// `options`, then those for reading a map or a graph.
 std::vector<Option> with_source_options(std::vector<Option> options);
 
 /// Refuses the options that are for the other kind.
 std::variant<Map, Graph> read_source(const CommandLine& line, Input input);
-std::variant<Map, Graph> parse_source(const CommandLine& line, const std::string& path,
-                                      std::string bytes);
 
 }  // namespace chase::cli

@@ -2,7 +2,8 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "cpd/database/database_file.h"
+#include "cpd/database/database_input.h"
+#include "cpd/grid/grid_input.h"
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/input_file.h"
 #include "scenarios/cli/commands.h"
@@ -47,17 +48,16 @@ MapPicture draw(const CommandLine& line, const Map& map, const auto& database) {
 }
 
 MapPicture draw_file(const CommandLine& line) {
-  const std::string& path = line.operand(0);
-  std::string bytes = read_file(path);
-  if (kind_of(path, bytes) != FileKind::database) {
+  Input input = Input::open(line.operand(0));
+  if (kind_of(input) != FileKind::database) {
     moves_argument(line);
-    const Map map = parse_map(path, std::move(bytes), map_options(line));
+    const Map map = parse_map(std::move(input), map_options(line));
     return draw(line, map, [&] { return build_with_progress(line, map); });
   }
   for (const std::string option : {"moves", "passable"}) {
     if (line.has(option)) CommandLine::reject(option, "it is for a map; a database has its own");
   }
-  const Database database = parse_database(path, bytes);
+  const Database database = parse_database(std::move(input));
   return draw(line, database.map(), [&]() -> const Database& { return database; });
 }
 

@@ -55,8 +55,9 @@ def png(pixels: int) -> bytes:
         return struct.pack(">I", len(data)) + body + struct.pack(">I", zlib.crc32(body))
 
     rows = max(pixels // 1000, 1)
-    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", 1000, rows, 8, 0, 0, 0, 0))
-            + chunk(b"IDAT", zlib.compress((b"\0" + b"\xff" * 9 + bytes(991)) * rows)))
+    header = struct.pack(">IIBBBBB", 1000, rows, 8, 0, 0, 0, 0)
+    packed = zlib.compress((b"\0" + b"\xff" * 9 + bytes(991)) * rows)
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", packed)
 
 
 def mesh(triangles: int) -> str:
@@ -90,7 +91,8 @@ def scene_suite(variants: int) -> str:
 def trace(frames: int) -> str:
     frame = json.dumps({"agents": 10, "x": [1] * 10})
     return ('{"format": "chase-trace", "version": 1, "groups": [{}]}\n'
-            f'{{"frames": {frames}}}\n' + f"{frame}\n" * (frames - 1) + '{"group": %s}' % ([1] * 10))
+            f'{{"frames": {frames}}}\n' + f"{frame}\n" * (frames - 1)
+            + json.dumps({"group": [1] * 10}))
 
 
 def rows_of_runs(count: int) -> str:
@@ -172,5 +174,5 @@ def scaling(bench: Bench) -> None:
         seconds = [run.cpu_seconds - least.cpu_seconds for run in (whole, tenth)]
         memory = [(run.peak_bytes - least.peak_bytes) / 1e6 for run in (whole, tenth)]
         print_row(reader.name, f"{reader.count:,}", f"{seconds[0]:.2f}", f"{memory[0]:.0f}",
-                  *(f"{all_of / part:.1f}" if part > 0 else "–" for all_of, part in (seconds, memory)))
+                  *(f"{ten / one:.1f}" if one > 0 else "–" for ten, one in (seconds, memory)))
     print()

@@ -195,8 +195,7 @@ def test_a_signal_in_the_write_keeps_the_old_file(lab, writer, stop, message):
     assert lab.litter() == [] or not has_nameless_files(lab.out)
 
 
-@pytest.mark.parametrize("writer", sorted(WRITERS.keys() - {
-    "fetch", "generate-map", "generate-scen", "import"}))
+@pytest.mark.parametrize("writer", sorted(WRITERS.keys() - {"fetch"}))
 def test_a_second_process_is_kept_off_an_output_in_use(lab, writer):
     words = lab.set_up(writer)
     with lab.start(words, hold=True) as first:

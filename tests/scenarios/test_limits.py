@@ -25,6 +25,8 @@ RUNS = (STORED / "results-1/chases/runs.csv").read_text()
 READERS = {
     "map": "run bad",
     "any": "info bad",
+    "build": "build bad -o out",
+    "render": "render bad -o out.png",
     "scenario": "run a.map --scen bad",
     "coordinates": "info a.gr --co bad",
     "pairs": "query stored/format-1/compact.cpd --pairs bad",

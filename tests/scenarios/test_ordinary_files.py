@@ -225,7 +225,7 @@ def test_any_path_gives_the_same_result_in_the_c_locale(chase, monkeypatch, name
 
 @pytest.fixture(scope="module")
 def turkish(tmp_path_factory):
-    """It has a decimal comma and points between thousands, and its 'I' is not the capital of 'i'."""
+    """It has a decimal comma, points between thousands, and an 'I' that is no capital 'i'."""
     folder = tmp_path_factory.mktemp("locales")
     if not Path("/usr/share/i18n/locales/tr_TR").exists():
         pytest.skip("the package 'locales' is absent")
