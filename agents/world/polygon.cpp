@@ -83,7 +83,9 @@ bool crosses_itself(const Polygon& polygon) {
   // signed area then differs from the area that it covers.
   const ClipperLib::Paths paths = to_paths({polygon});
   ClipperLib::Paths parts;
-  ClipperLib::SimplifyPolygons(paths, parts, ClipperLib::pftNonZero);
+  ClipperLib::Clipper clipper;
+  clipper.AddPaths(paths, ClipperLib::ptSubject, true);
+  clipper.Execute(ClipperLib::ctUnion, parts, ClipperLib::pftNonZero, ClipperLib::pftNonZero);
   double covered = 0;
   for (const ClipperLib::Path& part : parts) covered += ClipperLib::Area(part);
   const double rounding = length(bounds_of(polygon).size()) * kClipperScale;
