@@ -28,7 +28,7 @@ Syntax sweep_syntax() {
        {"set", "KEY=VALUE...", "replace a value of the suite; may be repeated"},
        {"maps", "DIR...", "another folder to seek maps in; may be repeated"},
        {"workers", "N", "worker processes (default: one a core)"},
-       {"timeout", "TIME", "fail a chase or a run that takes longer, such as 60s", "none"},
+       {"timeout", "TIME", "fail a chase or a run that takes longer; may be none", "3600s"},
        {"shard", "I/N", "run share I of N; a last sweep without --shard joins them"},
        {"restart", "", "run everything anew, and replace what the folder holds"},
        {"report", "", "then run 'chase report' on the folder"},
@@ -106,7 +106,7 @@ sweep::SweepOptions sweep_options(const CommandLine& line) {
           .shard = shard_argument(line),
           .on_long_job = [warned = false]() mutable {
             if (std::exchange(warned, true)) return;
-            warn("a run has taken over a minute; --timeout would fail one that never ends");
+            warn("a run has taken over a minute; --timeout says when one is given up");
           }};
 }
 

@@ -80,7 +80,8 @@ Row chase_row(const RaceSource& source, const Race& race, const Heat& heat, std:
           radius("sensor", senses.sensor),
           radius("sight", senses.sight),
           whole("prey_caught", result.prey_caught),
-          whole("assign_ns", effort.assign_ns)};
+          whole("assign_ns", effort.assign_ns),
+          version_field()};
 }
 
 Row chase_columns() {

@@ -18,6 +18,14 @@ struct Field {
 
 using Row = std::vector<Field>;
 
+/// Rows of chases and of scenes carry it. It rises when a column changes its meaning.
+inline constexpr int kCsvVersion = 1;
+inline constexpr std::string_view kVersionColumn = "format_version";
+
+inline Field version_field() {
+  return {std::string(kVersionColumn), Field::Type::whole, std::to_string(kCsvVersion)};
+}
+
 /// Each ends its line. Text is quoted as needed, and is never a formula to a spreadsheet.
 std::string csv_header(const Row& row, std::string_view end = "\r\n");
 std::string csv_line(const Row& row, std::string_view end = "\r\n");

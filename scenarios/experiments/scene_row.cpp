@@ -23,7 +23,8 @@ Row scene_row(const SceneRun& run, std::span<const std::string> names,
           {"settings", text, run.settings},
           {"seed", whole, std::to_string(run.seed)},
           {"outcome", text, run.failure.empty() ? "finished" : "failed"},
-          {"failure", text, run.failure}};
+          {"failure", text, run.failure},
+          version_field()};
   for (std::size_t i = 0; i < names.size(); ++i) {
     row.push_back({names[i], number, i < values.size() ? metric_text(values[i]) : ""});
   }

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "cpd/support/format_version.h"
+#include "scenarios/experiments/csv.h"
 
 namespace chase::report {
 namespace {
@@ -16,10 +17,6 @@ namespace {
 constexpr FileFormat kCsvFormat{"a CSV file of runs"};
 constexpr std::size_t kMostTitleLines = 50;
 constexpr std::size_t kMostColumns = 100'000;
-
-// Version 1 goes without saying. A release that changes what a column means adds this one.
-constexpr std::string_view kVersionColumn = "format_version";
-constexpr int kCsvVersion = 1;
 
 char separator_of(std::string_view header) {
   return std::ranges::max({',', ';', '\t', '|'}, {},
@@ -44,7 +41,7 @@ CsvReader::CsvReader(Input input)
   csv_init(parser_.get(), 0);
   csv_set_blk_size(parser_.get(), Input::kBlockBytes);
   read_header();
-  version_ = find(kVersionColumn);
+  version_ = find(experiments::kVersionColumn);
 }
 
 // Both kinds of results have an outcome, which tells their header from any title above it.
@@ -88,7 +85,7 @@ std::size_t CsvReader::need(std::string_view name) const {
 void CsvReader::check_version() const {
   if (!version_) return;
   const double version = count(version_);
-  if (version > kCsvVersion) fail(newer_version(version, kCsvVersion));
+  if (version > experiments::kCsvVersion) fail(newer_version(version, experiments::kCsvVersion));
 }
 
 void CsvReader::parse(std::string_view text) {

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "cpd/support/parallel.h"
+#include "scenarios/experiments/csv.h"
 #include "scenarios/report/trials.h"
 
 namespace chase::report {
@@ -64,7 +65,13 @@ void estimate_means(std::vector<Scene>& scenes, const std::string& file) {
 class SceneReader {
  public:
   explicit SceneReader(CsvReader& csv) : csv_(csv) {
-    const std::array fixed{scene_, variant_, settings_, seed_, outcome_, failure_};
+    const std::array fixed{scene_,
+                           variant_,
+                           settings_,
+                           seed_,
+                           outcome_,
+                           failure_,
+                           csv.find(experiments::kVersionColumn)};
     for (std::size_t i = 0; i < csv.header().size(); ++i) {
       const std::string& name = csv.header()[i];
       const bool pandas_index = name.empty() || name.starts_with("Unnamed: ");

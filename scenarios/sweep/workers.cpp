@@ -133,7 +133,7 @@ class Pool {
       if (has_timeout() && now - started > crew_.timeout.amount) {
         worker.late_job = job;
         worker.process->kill();
-      } else if (!has_timeout() && now - started > kPatienceNs && crew_.on_long_job) {
+      } else if (now - started > kPatienceNs && crew_.on_long_job) {
         crew_.on_long_job();
       }
     }

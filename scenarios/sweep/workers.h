@@ -14,7 +14,7 @@ struct Crew {
   /// The processor of each worker, or none for a worker that may roam.
   std::vector<std::optional<int>> processors{};
   Limit timeout{};  ///< For one job.
-  /// Without a timeout, called again and again while a job is over a minute old.
+  /// Called again and again while a job is over a minute old.
   std::function<void()> on_long_job{};
 };
 
