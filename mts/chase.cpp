@@ -71,7 +71,7 @@ bool is_legal(const SearchGrid& grid, Cell from, Move move) {
 using PackedCell = std::uint64_t;
 
 constexpr auto kPackedSteps = [] {
-  std::array<PackedCell, kMoveOffsets.size()> steps{};
+  std::array<PackedCell, chase::detail::kMoveOffsets.size()> steps{};
   for (std::size_t move = 0; move < steps.size(); ++move) {
     constexpr Cell kInside{1, 1};
     steps[move] = std::bit_cast<PackedCell>(step(kInside, static_cast<Move>(move))) -

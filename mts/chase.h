@@ -9,12 +9,11 @@
 #include <vector>
 
 #include "cpd/harness/effort.h"
-#include "cpd/harness/meter.h"
 #include "mts/agents.h"
 #include "mts/conditions.h"
 #include "mts/world.h"
 
-// The rules of a chase; see docs/chases.md.
+// The rules of a chase; see docs/reference/chases.md.
 namespace chase::mts {
 
 /// The agents of one side. One against one is a team of one on each.

@@ -9,14 +9,14 @@
 
 namespace chase::mts {
 
-/// How the hunters share out the prey; see docs/teams.md.
+/// How the hunters share out the prey; see docs/reference/chases.md.
 struct Teamwork {
   Objective objective = Objective::total;
   std::uint64_t period = 1;  ///< Rounds between assignments; 0 waits for a capture.
   bool by_search = false;    ///< Distances come from a search for each prey, not the database.
 };
 
-/// What happens to the map; see docs/changing-maps.md.
+/// What happens to the map; see docs/reference/chases.md.
 struct Upheaval {
   std::vector<Event> events{};      ///< By round.
   double closed_share = 0;          ///< Of the cells, closed by the seed before the first round.

@@ -2,7 +2,7 @@
 
 #include "agents/simulation/behaviour.h"
 
-// What crowds add to the catalogue. docs/crowds.md describes each.
+// What crowds add to the catalogue. docs/algorithms/crowds.md describes each.
 namespace chase::agents {
 
 BehaviourRegistry::Entry pedestrian_entry();

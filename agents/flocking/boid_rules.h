@@ -6,7 +6,7 @@
 
 namespace chase::agents {
 
-/// Reynolds's three rules, and repulsion from walls. docs/flocking.md has the formulas.
+/// Reynolds's three rules, and repulsion from walls. docs/algorithms/flocking.md has the formulas.
 struct BoidRules {
   float neighbourhood = 5;
   float spacing = 2;

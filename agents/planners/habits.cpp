@@ -1,5 +1,6 @@
 #include "agents/planners/habits.h"
 
+#include "cpd/harness/argument_readers.h"
 #include "cpd/harness/setting.h"
 
 namespace chase::agents {

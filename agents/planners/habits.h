@@ -6,7 +6,7 @@
 
 namespace chase::agents {
 
-/// How one group plans. docs/planners.md explains each field under its key.
+/// How one group plans. `chase list` explains each field under its key.
 struct Habits {
   bool planned = true;  ///< If not, the group keeps to the oracle.
   float aim_distance = 5;

@@ -11,7 +11,7 @@
 namespace chase::agents {
 
 /// Where agents start or go: an area to draw places from, or a pattern with a place for each.
-/// docs/scenes.md lists the forms.
+/// docs/reference/scenes.md lists the forms.
 class Region {
  public:
   /// Throws what Setting::fail() throws.

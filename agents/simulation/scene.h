@@ -57,7 +57,7 @@ struct Series {
   std::size_t first_metric = 0;        ///< Where the samples begin, time by time.
 };
 
-/// A scene file, checked. docs/scenes.md describes it.
+/// A scene file, checked. docs/reference/scenes.md describes it.
 struct Scene {
   std::string title{};
   float step = 0;

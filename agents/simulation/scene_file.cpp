@@ -5,6 +5,7 @@
 #include "agents/simulation/scene.h"
 #include "agents/world/shapes_file.h"
 #include "agents/world/world_file.h"
+#include "cpd/harness/argument_readers.h"
 #include "cpd/harness/limit_setting.h"
 
 namespace chase::agents {

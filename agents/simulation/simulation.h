@@ -9,7 +9,7 @@
 
 #include "agents/simulation/neighbour_grid.h"
 #include "agents/simulation/venue.h"
-#include "cpd/harness/meter.h"
+#include "cpd/harness/effort.h"
 
 namespace chase::agents {
 

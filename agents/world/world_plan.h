@@ -70,7 +70,7 @@ struct Mover {
   Vec2 position_at(float time) const;
 };
 
-/// What a world is made of. docs/scenes.md has the rules by which the parts meet.
+/// What a world is made of. docs/reference/scenes.md has the rules by which the parts meet.
 struct WorldPlan {
   Rings ground{};                    ///< Empty if floors and meshes are all there is.
   std::shared_ptr<const Map> map{};  ///< Where `ground` came from, if from a map.

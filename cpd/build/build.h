@@ -9,12 +9,12 @@
 #include "cpd/support/progress.h"
 
 // Building databases. Each function throws std::invalid_argument for an input with no node, or
-// past the limits in docs/library.md.
+// past the limits in docs/formats.md.
 namespace chase {
 
 /// Both methods give the same database, byte for byte.
 enum class BuildMethod : std::uint8_t {
-  sweep,  ///< Many sources at once over a contraction hierarchy; see docs/builder.md.
+  sweep,  ///< Many sources at once over a contraction hierarchy; see docs/algorithms/builder.md.
   plain,  ///< One search a source: the textbook method, kept as the baseline.
 };
 
@@ -37,7 +37,8 @@ struct BuildOptions {
 Database build_database(const Map& map, const BuildOptions& options = {});
 GraphDatabase build_database(const Graph& graph, const BuildOptions& options = {});
 
-/// The same database, whose distance() needs no walk. docs/library.md says what that costs.
+/// The same database, whose distance() needs no walk. docs/reference/library.md says what that
+/// costs.
 Database with_distance_index(const Database& database, unsigned threads = 0);
 GraphDatabase with_distance_index(const GraphDatabase& database, unsigned threads = 0);
 

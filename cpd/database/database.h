@@ -44,7 +44,6 @@ class Database : public DatabaseBase {
  private:
   friend struct detail::TablesAccess;
 
- public:  // until every caller uses tables_access.h
   explicit Database(std::shared_ptr<const detail::Tables> tables)
       : DatabaseBase(std::move(tables)) {}
 };

@@ -29,11 +29,9 @@ class DatabaseBase {
   friend class GraphDatabase;
   friend struct detail::TablesAccess;
 
- public:  // until every caller uses tables_access.h
   explicit DatabaseBase(std::shared_ptr<const detail::Tables> tables);
   const detail::Tables& tables() const noexcept { return *tables_; }
 
- private:  // until every caller uses tables_access.h
   std::shared_ptr<const detail::Tables> tables_;
 };
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cpd/database/database_input.h"
+#include "cpd/database/tables_access.h"
 #include "cpd/database/tables_file.h"
 #include "cpd/support/error.h"
 #include "cpd/support/mapped_file.h"
@@ -54,9 +55,8 @@ Container open_container(Input input, bool check_all) {
 }
 
 AnyDatabase as_database(Tables tables) {
-  const auto shared = std::make_shared<const Tables>(std::move(tables));
-  if (shared->grid) return Database(shared);
-  return GraphDatabase(shared);
+  if (tables.grid) return database_of<Database>(std::move(tables));
+  return database_of<GraphDatabase>(std::move(tables));
 }
 
 Database read_database(const std::filesystem::path& path, const ReadOptions& options) {

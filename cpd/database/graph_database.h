@@ -33,7 +33,6 @@ class GraphDatabase : public DatabaseBase {
  private:
   friend struct detail::TablesAccess;
 
- public:  // until every caller uses tables_access.h
   explicit GraphDatabase(std::shared_ptr<const detail::Tables> tables)
       : DatabaseBase(std::move(tables)) {}
 };

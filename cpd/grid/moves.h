@@ -47,7 +47,6 @@ namespace detail {
 inline constexpr std::array<Cell, 9> kMoveOffsets{
     {{0, -1}, {1, 0}, {0, 1}, {-1, 0}, {1, -1}, {1, 1}, {-1, 1}, {-1, -1}, {0, 0}}};
 }  // namespace detail
-using detail::kMoveOffsets;  // until every caller uses step()
 
 /// Where a move leads. Move::none stays.
 constexpr Cell step(Cell from, Move move) {

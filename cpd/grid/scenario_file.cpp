@@ -7,6 +7,7 @@
 
 #include "cpd/grid/grid_input.h"
 #include "cpd/support/line_reader.h"
+#include "cpd/support/message.h"
 
 namespace chase {
 namespace {

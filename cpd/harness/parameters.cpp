@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "cpd/harness/argument_readers.h"
 #include "cpd/harness/setting.h"
 #include "cpd/support/text.h"
 

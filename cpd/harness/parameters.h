@@ -12,7 +12,7 @@
 
 namespace chase {
 
-class Setting;
+class Setting;  // A scene's value. Neither it nor a member that takes one is part of the interface.
 
 /// What a user may set after an algorithm's name, as in "iara:eps=3", or in a scene's table.
 struct Parameter {
@@ -75,14 +75,5 @@ struct Arguments {
     return static_cast<std::uint32_t>(std::lround(100 * at(name)));
   }
 };
-
-/// Reads settings such as "eps=3", and gives the other parameters their defaults. Throws
-/// std::invalid_argument, with `owner` in the message.
-Arguments parse_arguments(std::string_view owner, std::span<const Parameter> parameters,
-                          std::span<const std::string_view> settings);
-
-/// The same from a table, which may also hold `other_keys`. Throws what Setting::fail() throws.
-Arguments read_arguments(const Setting& table, std::span<const Parameter> parameters,
-                         std::vector<std::string> other_keys = {});
 
 }  // namespace chase

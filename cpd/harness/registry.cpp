@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "cpd/harness/argument_readers.h"
 #include "cpd/support/text.h"
 
 namespace chase::detail {

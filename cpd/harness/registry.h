@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "cpd/harness/parameters.h"
-#include "cpd/support/text.h"
 
 namespace chase {
 namespace detail {

@@ -8,6 +8,7 @@
 
 #include "cpd/harness/nesting.h"
 #include "cpd/support/format_version.h"
+#include "cpd/support/message.h"
 
 namespace chase {
 namespace {

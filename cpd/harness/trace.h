@@ -8,9 +8,9 @@ namespace chase {
 
 class Map;
 
-/// A recording of a chase or a scene, which `chase replay` plays; see docs/replays.md. It says what
-/// there was to see, and nothing of why, so that one player serves every kind of world. Leave empty
-/// whatever a scene lacks. Lengths are in the scene's own unit, and angles in radians.
+/// A recording of a chase or a scene, which `chase replay` plays; see docs/reference/replays.md. It
+/// says what there was to see, and nothing of why, so that one player serves every kind of world.
+/// Leave empty whatever a scene lacks. Lengths are in the scene's own unit, and angles in radians.
 ///
 ///     Trace trace{.title = "crosswalk", .groups = {{.name = "walkers", .radius = 0.2F}}};
 ///     Trace::Take& take = trace.takes.emplace_back();

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "cpd/support/error.h"
+#include "cpd/support/message.h"
 #include "cpd/support/text.h"
 
 namespace chase {

@@ -13,8 +13,6 @@ struct Location {
   std::size_t column = 0;
 };
 
-std::string at(const Location&, const std::string&);  // until every caller includes message.h
-
 /// A file that is missing, malformed or at odds with another. A bad argument in a call is a
 /// std::invalid_argument instead.
 class InputError : public std::runtime_error {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cpd/support/error.h"
+#include "cpd/support/message.h"
 #include "cpd/support/text.h"
 
 namespace chase {

@@ -19,7 +19,7 @@ struct Event {
   std::uint8_t cost = 1;  ///< For Action::cost: from 1 to CellState::kMostCost.
 };
 
-/// The events of a file, by round; docs/changing-maps.md has the format. Throws InputError, also
+/// The events of a file, by round; docs/formats.md has the format. Throws InputError, also
 /// for an event that would make a cell cheaper than the map has it.
 std::vector<Event> read_events(const std::filesystem::path& path, const Map& map);
 

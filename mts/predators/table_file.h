@@ -5,7 +5,7 @@
 
 #include "mts/predators/strategy_table.h"
 
-// A StrategyTable as text; docs/predators.md has the format.
+// A StrategyTable as text; docs/formats.md has the format.
 namespace chase::mts::predators {
 
 std::string format_table(const StrategyTable& table);

@@ -10,7 +10,7 @@
 #include "cpd/database/database.h"
 #include "cpd/support/random.h"
 
-// The rules of the four-predator task; see docs/predators.md.
+// The rules of the four-predator task; see docs/algorithms/predators.md.
 namespace chase::mts::predators {
 
 inline constexpr std::size_t kPredators = 4;

@@ -35,7 +35,8 @@ BuildOptions build_options(const CommandLine& line) {
       .moves = moves_argument(line),
       .method = line.choice<BuildMethod>(
           "method", {{"sweep", BuildMethod::sweep}, {"plain", BuildMethod::plain}}),
-      .threads = threads_argument(line)};
+      .threads = threads_argument(line),
+      .distance_index = line.has("distances")};
   const Limit every = duration_argument(line, "checkpoint-every");
   const std::string& output = line.text("output");
   std::error_code unusable;  // which the check of the output says

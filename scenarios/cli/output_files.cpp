@@ -12,6 +12,7 @@
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/crc32.h"
 #include "cpd/support/error.h"
+#include "cpd/support/message.h"
 
 namespace chase::cli {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "cpd/database/database_file.h"
 #include "cpd/support/error.h"
+#include "cpd/support/message.h"
 #include "scenarios/cli/commands.h"
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "cpd/support/error.h"
+#include "cpd/support/message.h"
 
 namespace chase::experiments {
 namespace {

@@ -14,7 +14,7 @@ struct RaceSource {
   std::string events{};
 };
 
-/// One chase as a row of results; docs/chases.md has the columns.
+/// One chase as a row of results; docs/reference/chases.md has the columns.
 Row chase_row(const RaceSource& source, const Race& race, const Heat& heat, std::size_t hunter);
 
 /// The columns of every such row.

@@ -21,7 +21,7 @@ struct Race {
   std::vector<Instance> instances{};
   Overrun overrun = Overrun::count;
   std::uint64_t seed = 0;
-  std::optional<std::uint64_t> max_rounds{};  ///< docs/chases.md has the default.
+  std::optional<std::uint64_t> max_rounds{};  ///< docs/reference/chases.md has the default.
   std::size_t hunter_count = 1;               ///< In each hunter's team.
   std::size_t prey_count = 1;
   mts::Conditions conditions{};
@@ -51,7 +51,8 @@ class RaceRunner {
   /// Makes the agents, which loads the database if one of them needs it.
   RaceRunner(const mts::World& world, const Race& race, Hunters hunters = Hunters::made_at_once);
 
-  /// Reports the heats limit by limit. docs/chases.md says how their order keeps the caches fair.
+  /// Reports the heats limit by limit. docs/reference/chases.md says how their order keeps the
+  /// caches fair.
   void run(const std::function<void(const Heat&)>& report, const Progress& progress = {});
 
   /// Shows `spectator` the chases of each hunter, by its place in Race::hunters.

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "cpd/grid/map_file.h"
+#include "cpd/harness/argument_readers.h"
 #include "cpd/harness/limit_setting.h"
 #include "cpd/support/atomic_file.h"
 #include "mts/predators/game.h"

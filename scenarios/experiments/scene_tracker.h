@@ -10,7 +10,7 @@
 namespace chase::experiments {
 
 /// A run whose robots are real: lines of JSON bring their poses, and take their commands away.
-/// docs/pursuit.md has the protocol.
+/// docs/formats.md has the protocol.
 class TrackedRun {
  public:
   static constexpr int kVersion = 1;

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-// An entry for the Grid-based Path Planning Competition; see docs/gppc.md. The competition fixes
-// these names and types, so that they link with its own main program.
+// An entry for the Grid-based Path Planning Competition; see docs/reference/library.md. The
+// competition fixes these names and types, so that they link with its own main program.
 // NOLINTBEGIN(readability-identifier-naming)
 namespace GPPC {
 

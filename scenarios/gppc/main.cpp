@@ -47,9 +47,10 @@ std::string validity(const Map& map, const Turns& path) {
   for (std::size_t i = 0; i + 1 < path.size(); ++i) {
     Cell at{path[i].x, path[i].y};
     const Cell end{path[i + 1].x, path[i + 1].y};
-    const auto move = static_cast<Move>(
-        std::ranges::find(kMoveOffsets, Cell{sign(end.x - at.x), sign(end.y - at.y)}) -
-        kMoveOffsets.begin());
+    const auto move =
+        static_cast<Move>(std::ranges::find(chase::detail::kMoveOffsets,
+                                            Cell{sign(end.x - at.x), sign(end.y - at.y)}) -
+                          chase::detail::kMoveOffsets.begin());
     while (at != end && contains(map.legal_moves(at, Moves::eight), move)) at = step(at, move);
     if (at != end) return fmt::format("invalid-{}", i);
   }

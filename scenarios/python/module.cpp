@@ -9,7 +9,7 @@ namespace chase::python {
 namespace {
 
 // Never released: the interpreter is gone before static objects are destroyed.
-std::array<py::handle, kMoveOffsets.size()> move_objects;
+std::array<py::handle, chase::detail::kMoveOffsets.size()> move_objects;
 py::handle input_error;
 
 void bind_moves(py::module_& module) {

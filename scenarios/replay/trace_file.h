@@ -6,7 +6,7 @@
 
 #include "cpd/harness/trace.h"
 
-// Traces as gzipped lines of JSON; docs/replays.md has the format. Places are rounded to a
+// Traces as gzipped lines of JSON; docs/formats.md has the format. Places are rounded to a
 // twentieth of the smallest radius or finer, and headings to degrees.
 namespace chase::replay {
 

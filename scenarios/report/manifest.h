@@ -44,7 +44,7 @@ struct Curve {
   std::vector<std::pair<double, double>> points;
 };
 
-/// A suite's [[figure]]; docs/reports.md has the keys.
+/// A suite's [[figure]]; docs/reference/experiments.md has the keys.
 struct FigureRequest {
   enum class Kind : std::uint8_t { scatter, series, cost };
 

@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-// No result here depends on the order of the values. docs/reports.md states each method.
+// No result here depends on the order of the values. docs/reference/experiments.md states each
+// method.
 namespace chase::report {
 
 /// A figure that does not exist, such as the mean of nothing.

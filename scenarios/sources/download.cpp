@@ -9,6 +9,7 @@
 
 #include "cpd/support/error.h"
 #include "cpd/support/input_file.h"
+#include "cpd/support/message.h"
 
 namespace chase::sources {
 namespace {

@@ -7,6 +7,7 @@
 #include "cpd/support/crc32.h"
 #include "cpd/support/error.h"
 #include "cpd/support/mapped_file.h"
+#include "cpd/support/message.h"
 #include "cpd/support/text.h"
 #include "scenarios/experiments/cache_folder.h"
 
@@ -118,7 +119,7 @@ void JournalContents::read(std::string_view bytes) {
     const std::string_view text = record.substr(record.find(' ') + 1);
     if (label == kMachineLabel) machine = unescape(text);
     const auto job = parse_number<std::size_t>(label);
-    if (!job || *job >= rows_.size() || has(*job)) continue;
+    if (!job || *job >= rows_.size() || has(*job) || text.empty()) continue;
     rows_[*job] = text;
     ++row_count_;
     if (!machine.empty() && std::ranges::count(machines_, machine) == 0) {

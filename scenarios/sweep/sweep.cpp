@@ -6,6 +6,7 @@
 
 #include "cpd/support/error.h"
 #include "cpd/support/input_file.h"
+#include "cpd/support/message.h"
 #include "cpd/support/text.h"
 #include "scenarios/sweep/cluster.h"
 #include "scenarios/sweep/crew.h"

@@ -9,7 +9,7 @@
 #include "cpd/support/progress.h"
 #include "scenarios/sweep/experiment.h"
 
-// Running an experiment into a folder; docs/experiments.md has the rules.
+// Running an experiment into a folder; docs/reference/experiments.md has the rules.
 namespace chase::sweep {
 
 struct SweepOptions {

@@ -49,7 +49,18 @@ function(chase_install_component name)
   set(components "${components}set(chase_${name}_needs ${needs})\n" PARENT_SCOPE)
 endfunction()
 
-# docs/library.md lists these headers.
+# Installs what `chase completion SHELL` prints.
+function(chase_install_completion shell folder name)
+  set(source scenarios/cli/shells/completion.${shell})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(READ ${source} script)
+  string(REPLACE PROGRAM chase script "${script}")
+  file(WRITE ${PROJECT_BINARY_DIR}/completion/${name} "${script}")
+  install(FILES ${PROJECT_BINARY_DIR}/completion/${name}
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder})
+endfunction()
+
+# docs/reference/library.md lists these headers.
 set(components "")
 chase_install_component(query HEADERS
   cpd/database/database_file.h
@@ -62,18 +73,15 @@ chase_install_component(query HEADERS
 chase_install_component(build HEADERS
   cpd/build/build.h
   cpd/build/shards.h
+  cpd/build/verify.h
   cpd/database/database_writer.h
-  cpd/database/verify.h
   cpd/graph/dimacs.h)
 chase_install_component(harness)
 chase_install_component(mts HEADERS
   cpd/support/random.h
   mts/chase.h
   mts/registry.h)
-chase_install_component(agents HEADERS
-  agents/simulation/simulation.h
-  agents/simulation/sketch.h
-  cpd/harness/setting.h)
+chase_install_component(agents HEADERS agents/live_scene.h)
 chase_install_component(cli TARGET chase_program HEADERS scenarios/program.h)
 
 configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/ChaseConfig.cmake.in ChaseConfig.cmake
@@ -92,4 +100,7 @@ if(CHASE_PROGRAM)
   install(DIRECTORY maps DESTINATION ${CMAKE_INSTALL_DATADIR}/chase)
   install(DIRECTORY scenarios/scenes scenarios/suites
           DESTINATION ${CMAKE_INSTALL_DATADIR}/chase/scenarios OPTIONAL)
+  chase_install_completion(bash bash-completion/completions chase)
+  chase_install_completion(fish fish/vendor_completions.d chase.fish)
+  chase_install_completion(zsh zsh/vendor-completions _chase)
 endif()

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "cpd/build/build.h"
+#include "cpd/database/tables_access.h"
 #include "cpd/database/tables_file.h"
 #include "cpd/grid/map_generator.h"
 #include "cpd/support/atomic_file.h"
@@ -107,8 +108,8 @@ TEST(DatabaseFile, ANewerVersionIsNamed) {
 // The damage is done before the checksums are made, so only the bounds stand in its way.
 TEST(DatabaseFile, NoContentCrashesAQuery) {
   const ScratchFolder folder;
-  const std::vector<Tables> originals{small_map().tables(), small_graph().tables(),
-                                      build_database(small_map().map()).tables()};
+  const std::vector<Tables> originals{tables_of(small_map()), tables_of(small_graph()),
+                                      tables_of(build_database(small_map().map()))};
   Random random(1);
   int opened = 0;
   constexpr int kTrials = 1200;

@@ -26,7 +26,7 @@ class Minimax {
     const std::tuple key(world_.map().index(hunter), world_.map().index(quarry), round, ply);
     if (const auto found = known_.find(key); found != known_.end()) return found->second;
     const Cell mover = ply == 0 ? hunter : quarry;
-    const bool mover_succeeds = std::ranges::any_of(kMoveOffsets, [&](Cell offset) {
+    const bool mover_succeeds = std::ranges::any_of(chase::detail::kMoveOffsets, [&](Cell offset) {
       const Cell to{mover.x + offset.x, mover.y + offset.y};
       if (to != mover && step_cost(world_.map(), world_.moves(), mover, to) == kNoPath)
         return false;

@@ -67,6 +67,19 @@ def test_a_researchers_hunter_goes_through_sweep_and_report(prefix, tmp_path, mo
     assert "glance:period=20" in (tmp_path / "out/report.html").read_text()
 
 
+def test_the_installed_headers_are_those_that_are_promised(prefix):
+    include = prefix / "include/chase"
+    installed = sorted(str(header.relative_to(include)) for header in include.rglob("*.h"))
+    assert installed == (ROOT / "tests/packaging/public-headers.txt").read_text().split()
+
+
+@pytest.mark.parametrize("shell, file", [("bash", "bash-completion/completions/chase"),
+                                         ("fish", "fish/vendor_completions.d/chase.fish"),
+                                         ("zsh", "zsh/vendor-completions/_chase")])
+def test_the_installed_completion_is_the_programs(prefix, shell, file):
+    assert (prefix / "share" / file).read_text() == run(prefix / "bin/chase", "completion", shell)
+
+
 def leads_its_source(header):
     """If so, the build has compiled it alone already."""
     source = ROOT / header.with_suffix(".cpp")
@@ -76,8 +89,6 @@ def leads_its_source(header):
 def test_each_installed_header_compiles_alone(prefix):
     include = prefix / "include/chase"
     headers = sorted(include.rglob("*.h"))
-    assert include / "cpd/database/database.h" in headers
-    assert include / "cpd/database/tables.h" not in headers
     compiler = os.environ.get("CXX", "c++"), "-std=c++20", "-w", "-I", include, "-xc++"
     run(*compiler, "-MM", *headers)  # all that they include is installed
     run(*compiler, "-fsyntax-only",

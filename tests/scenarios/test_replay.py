@@ -22,7 +22,7 @@ FLOOR, WALL, CLOSED = [0xfc, 0xfb, 0xf8], [0x56, 0x60, 0x73], [0x8e, 0x2a, 0x4f]
 
 
 def decode(data):
-    """A reader made from docs/replays.md alone. Gives the head, and the takes with their frames."""
+    """A reader made from docs/formats.md alone. Gives the head, and the takes with their frames."""
     lines = map(json.loads, gzip.decompress(data).splitlines())
     head = next(lines)
     takes = []

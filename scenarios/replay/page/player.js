@@ -75,7 +75,7 @@ class Player {
     set("roadmap", roadmap.nodes.length > 0, heats[0][0].changesLinks);
   }
 
-  /** Takes the settings of a URL's fragment; docs/replays.md lists them. */
+  /** Takes the settings of a URL's fragment; docs/reference/replays.md lists them. */
   open(settings) {
     const number = (key, fallback) => {
       const value = parseFloat(settings.get(key));

@@ -1,4 +1,4 @@
-// Reads a trace, as `chase replay` has checked and rewritten it. docs/replays.md has the format.
+// Reads a trace, as `chase replay` has checked and rewritten it. docs/formats.md has the format.
 
 const PRESENT = 0;
 const CAUGHT = 1;

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "cpd/build/verify.h"  // until the installed headers list that one

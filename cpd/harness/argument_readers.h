@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cpd/harness/parameters.h"
+
+namespace chase {
+
+/// Reads settings such as "eps=3", and gives the other parameters their defaults. Throws
+/// std::invalid_argument, with `owner` in the message.
+Arguments parse_arguments(std::string_view owner, std::span<const Parameter> parameters,
+                          std::span<const std::string_view> settings);
+
+/// The same from a table, which may also hold `other_keys`. Throws what Setting::fail() throws.
+Arguments read_arguments(const Setting& table, std::span<const Parameter> parameters,
+                         std::vector<std::string> other_keys = {});
+
+}  // namespace chase
