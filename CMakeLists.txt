@@ -23,6 +23,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON) # plug-ins and the Python module link th
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -ffp-contract=off -fno-semantic-interposition
                     $<$<BOOL:${CHASE_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+  # It would warn from within GCC 12's std::stable_sort, and Google Benchmark's macros.
+  add_compile_options(-Wno-deprecated-declarations -Wno-c2y-extensions)
+endif()
 
 add_subdirectory(cpd)
 if(CHASE_MTS)
@@ -31,6 +35,7 @@ endif()
 if(CHASE_AGENTS)
   add_subdirectory(agents)
 endif()
+add_compile_options(${CHASE_OUTER_FLAGS})
 if(CHASE_PROGRAM)
   add_subdirectory(scenarios)
 endif()
@@ -45,4 +50,9 @@ endif()
 if(CHASE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(CHASE_UNITY)
+  include(scripts/cmake/unity.cmake)
+  chase_group_units(${PROJECT_SOURCE_DIR})
 endif()

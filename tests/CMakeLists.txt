@@ -14,6 +14,7 @@ function(chase_add_tests name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE chase_test_support GTest::gmock_main ${ARG_LIBRARIES})
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>) # they compile longer than they run
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
 

@@ -1,4 +1,4 @@
-"""The tables of docs/hunter-performance.md."""
+"""The tables of docs/performance/chases.md."""
 
 import csv
 import math

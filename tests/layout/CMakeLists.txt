@@ -1,0 +1,3 @@
+add_test(NAME layout COMMAND ${PYTEST} -q -p no:cacheprovider
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_property(TEST layout PROPERTY ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
