@@ -33,21 +33,17 @@ std::uint64_t unpacked_size(std::string_view frames) {
   return total;
 }
 
-// Rows pack some tenfold. Only the costs of a vast map that is nearly all wall pack as a bomb does,
-// and they take 16 bits for each bit of the map.
-bool is_in_proportion(const SectionEntry& entry, std::span<const SectionEntry> all) {
-  constexpr std::uint64_t kAllowance = 64 * kMiB;
-  constexpr std::uint64_t kBestRatio = 1024;
-  if (entry.bytes <= kAllowance + kBestRatio * entry.stored_bytes) return true;
-  const auto open = std::ranges::find(all, "OPEN", tag_of);
-  return tag_of(entry) == "COST" && open != all.end() && entry.bytes / 16 <= open->bytes;
-}
-
 }  // namespace
 
 std::uint32_t header_checksum(const FileHeader& header, std::string_view table) {
   return crc32(table,
                crc32({reinterpret_cast<const char*>(&header), offsetof(FileHeader, checksum)}));
+}
+
+bool is_in_proportion(const SectionEntry& entry) {
+  constexpr std::uint64_t kAllowance = 64 * kMiB;
+  constexpr std::uint64_t kBestRatio = 1024;  // rows pack some tenfold
+  return entry.bytes <= kAllowance + kBestRatio * entry.stored_bytes;
 }
 
 Container::Container(std::string name, SharedArray<char> bytes)
@@ -113,7 +109,7 @@ SharedArray<char> Container::section(std::string_view tag) const {
   if (!compressed_) return {bytes_.owner(), stored};
   const std::string cause = concat("its section ", quote(tag), " does not unpack");
   require(unpacked_size(stored) == entry->bytes, cause);
-  require(is_in_proportion(*entry, sections_),
+  require(is_in_proportion(*entry),
           concat("its section ", quote(tag), " would unpack to ", size_text(entry->bytes),
                  ", out of all proportion to the file"));
   const auto [array, memory] = uninitialized_array<char>(entry->bytes);

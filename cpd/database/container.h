@@ -39,6 +39,9 @@ struct SectionEntry {
 /// The checksum that a header with this table should have.
 std::uint32_t header_checksum(const FileHeader& header, std::string_view table);
 
+/// False for a section that packs as a bomb does, which a reader refuses.
+bool is_in_proportion(const SectionEntry& entry);
+
 /// An opened file. Every failure is an InputError.
 class Container {
  public:

@@ -60,6 +60,7 @@ std::uint64_t write_container(const std::filesystem::path& path,
                               unsigned threads) {
   const std::vector<StoredPiece> pieces = store_pieces(sections, compressed, threads);
   const std::string zeros(kSectionAlignment, '\0');
+  const std::string empty_frame = zstd_frame("");
   std::vector<SectionEntry> entries(sections.size());
   const std::string_view table(reinterpret_cast<const char*>(entries.data()),
                                entries.size() * sizeof(SectionEntry));
@@ -81,6 +82,8 @@ std::uint64_t write_container(const std::filesystem::path& path,
       entry.bytes += piece->unpacked_size;
     }
     entry.stored_bytes = size - entry.offset;
+    // A vast section of one value, such as the index of a million lone cells, packs too well.
+    for (; !is_in_proportion(entry); entry.stored_bytes += empty_frame.size()) append(empty_frame);
   }
   FileHeader header{{},   kFormatVersion,       static_cast<std::uint32_t>(entries.size()),
                     size, compressed ? 1U : 0U, 0};

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "cpd/build/build.h"
+#include "cpd/database/container_writer.h"
 #include "cpd/database/tables_access.h"
 #include "cpd/database/tables_file.h"
 #include "cpd/grid/map_generator.h"
@@ -53,6 +54,13 @@ void ask_everything(const GraphDatabase& paths) {
     paths.distance(from, to);
     ASSERT_LE(std::ranges::distance(paths.path(from, to)), paths.node_count());
   }
+}
+
+TEST(DatabaseFile, OpensHoweverWellItsSectionsPack) {
+  const ScratchFolder folder;
+  const SharedArray<char> zeros(std::string(80 << 20, '\0'));
+  EXPECT_LT(write_container(folder / "a.cpd", {Section("FEWS", zeros)}, true, 1), 20'000);
+  EXPECT_TRUE(open_container(folder / "a.cpd", true).array<char>("FEWS").bytes() == zeros.bytes());
 }
 
 TEST(DatabaseFile, BothFormsKeepEverythingAndConvertToEachOther) {

@@ -309,5 +309,5 @@ def test_a_map_of_nine_million_cells_is_within_the_limits(chase, tmp_path):
 def test_the_costs_of_a_vast_map_of_walls_are_not_taken_for_a_bomb(chase, tmp_path):
     (tmp_path / "a.map").write_text("type octile\nheight 7000\nwidth 6000\nmap\n" +
                                     ".S" + "@" * 5998 + "\n" + ("@" * 6000 + "\n") * 6999)
-    assert chase.json("build", "a.map", "--terrain", "S=3", "-o", "a.cpd")["file_bytes"] < 15_000
+    assert chase.json("build", "a.map", "--terrain", "S=3", "-o", "a.cpd")["file_bytes"] < 30_000
     assert chase.json("query", "a.cpd", "--from", "0,0", "--to", "1,0")["distance"] == 2
