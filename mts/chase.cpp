@@ -289,17 +289,22 @@ class ChaseLoop {
   }
 
   void move_hunters() {
-    bool forfeited = has_forfeits();
+    bool any_sat_out = false;
+    bool any_played = false;
     const std::uint64_t steps_before = result_.walked.steps();
     for (std::size_t i = 0; i < hunters_.size() && free_count_ > 0; ++i) {
       Pursuer& hunter = hunters_[i];
       if (has_many_prey() && target_ids_[i] && hunter.target == kCaught) assign_targets();
-      if (hunters_.size() > 1 && !target_ids_[i]) continue;
+      if (!kPlainDuel && !target_ids_[i]) continue;
       const Move move = has_forfeits() && hunter.forfeiting ? hunter.decided : decide(hunter);
-      if (has_forfeits() && sits_out(hunter, move)) continue;
-      forfeited = false;
+      if (has_forfeits() && sits_out(hunter, move)) {
+        any_sat_out = true;
+        continue;
+      }
+      any_played = true;
       move_hunter(i, move);
     }
+    const bool forfeited = any_sat_out && !any_played;
     if (forfeited) ++result_.forfeited_rounds;
     if (is_staged()) stuck_ = !forfeited && result_.walked.steps() == steps_before;
   }

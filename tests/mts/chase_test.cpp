@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "cpd/database/tables_access.h"
 #include "tests/mts/fixtures.h"
 
 namespace chase::testing {
@@ -90,6 +91,19 @@ TEST(Chase, ThePreyMovesOnWhileTheHunterForfeits) {
   EXPECT_EQ(result.outcome, Outcome::captured);
   EXPECT_EQ(result.rounds, 4);
   EXPECT_EQ(result.walked.steps(), 0);
+}
+
+TEST(Chase, AHunterWhomADamagedIndexLeavesWithoutPreyIdlesUntilTheCap) {
+  Tables tables = tables_of(build_database(Map(20, 1, true), {.distance_index = true}));
+  tables.distances->labels = std::vector<DistanceIndex::Label>(20);
+  const mts::World world(database_of<Database>(tables));
+  for (const Overrun overrun : {Overrun::count, Overrun::forfeit}) {
+    const auto result = run_chase(world, hunter_going(Move::east), prey_going(Move::none, 3),
+                                  {{{0, 0}}, {{2, 0}, {9, 0}, {12, 0}}}, {{}, overrun, 7});
+    EXPECT_EQ(result.outcome, Outcome::round_cap);
+    EXPECT_EQ(result.rounds, 7);
+    EXPECT_EQ(result.effort.decisions, 0);
+  }
 }
 
 TEST(Chase, AnIllegalMoveFailsTheHunter) {
