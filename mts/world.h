@@ -51,7 +51,7 @@ class World {
   Components components_;
   std::function<Database()> load_;
   std::function<Database()> load_indexed_;
-  mutable std::mutex loading_;
+  mutable std::recursive_mutex loading_;  // `load_indexed_` may ask for database()
   mutable std::optional<Database> database_;
   mutable std::optional<Database> indexed_;
   mutable std::map<std::pair<std::uint32_t, std::uint32_t>, std::shared_ptr<const SolvedGame>>

@@ -38,6 +38,14 @@ mts::ChaseResult in_corridor(const mts::Team<mts::Hunter>& hunter, Move prey_mov
                    {{{0, 0}}, {{distance, 0}}}, rules);
 }
 
+TEST(World, ItsLoaderOfTheIndexMayAskItForTheDatabase) {
+  const Map map(5, 1, true);
+  const mts::World world(
+      map, Moves::four, [&] { return build_database(map); },
+      [&] { return with_distance_index(world.database()); });
+  EXPECT_GT(world.indexed_database().distance_index_bytes(), 0);
+}
+
 TEST(Chase, EqualStartsAreACaptureInNoMoves) {
   const auto result = in_corridor(hunter_going(Move::east), Move::east, 0);
   EXPECT_EQ(result.outcome, Outcome::captured);
