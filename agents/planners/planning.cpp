@@ -79,6 +79,7 @@ class Planning final : public Stage {
  private:
   void redirect(Simulation& simulation, AgentId id, unsigned worker) {
     Agents& agents = simulation.agents();
+    if (agents.led[id] != 0) return;  // its route is its behaviour's, and not its order's
     if (agents.chosen[id] != agents.preferred[id]) return;  // it is sitting out an overrun
     const std::optional<Vec2> aim = planner_->aim(simulation, id, worker);
     ++records_[id].planned;

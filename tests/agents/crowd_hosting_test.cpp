@@ -71,6 +71,17 @@ TEST(LiveScene, ASentAgentGoesRoundAWallAndARefusedGoalChangesNothing) {
   EXPECT_EQ(scene.metrics().at("arrivals"), 0);
 }
 
+TEST(LiveScene, NoPlannerBendsAnOrderTowardTheBehavioursGoal) {
+  const auto sent_under = [](const char* method) {
+    LiveScene scene = yard({"group.a.goal=[14, 1]", concat("planner.method=", method)});
+    EXPECT_TRUE(scene.send(0, {16, 5}));
+    return position_after(scene, 40);
+  };
+  for (const char* method : {"mang", "aero"}) {
+    EXPECT_EQ(distance(sent_under(method), sent_under("oracle")), 0) << method;
+  }
+}
+
 TEST(LiveScene, AnOrderReachesAnyMemberOfAClusterOrOneWhoCoasts) {
   for (const std::size_t count : {1, 8}) {
     for (std::size_t number = 0; number < count; ++number) {
