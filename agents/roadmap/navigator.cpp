@@ -1,17 +1,8 @@
 #include "agents/roadmap/navigator.h"
 
+#include "agents/roadmap/line_tests.h"
+
 namespace chase::agents {
-namespace {
-
-// Lines are tested with a thinner disc than the agent, or one that leans on a wall would have none.
-constexpr float kSlimming = 0.9F;
-
-// A sub-goal is kept while even this much of the disc would get there; the rest slides past.
-constexpr float kLoyalty = 0.25F;
-
-constexpr std::uint16_t kStepsBetweenRetries = 50;
-
-}  // namespace
 
 RoadmapSearch& Navigator::search() {
   if (!search_) search_.emplace(roadmap_);
@@ -22,9 +13,9 @@ void Navigator::look(Route& route, Walker walker) {
   using enum Route::State;
   const World& world = roadmap_.world();
   const Steering& steering = walker.steering;
-  walker.radius = std::min(walker.radius, roadmap_.clearance()) * kSlimming;
+  walker.radius = std::min(walker.radius, roadmap_.clearance()) * kSlimBody;
   route.wait = static_cast<std::uint16_t>(steering.interval - 1);
-  const float slim = walker.radius * kLoyalty;
+  const float slim = walker.radius * kThinBody;
   if (route.state == direct && world.clear(walker.at, route.goal, slim)) return;
 
   // A straight line to the goal knows nothing of weights, except those that stand for zones.
@@ -50,7 +41,7 @@ void Navigator::look(Route& route, Walker walker) {
 bool Navigator::plan(Route& route, const Walker& walker) {
   const auto attach = [&](Place place) {
     const NodeId node = roadmap_.attach(place, walker.radius);
-    return node != kNoNode ? node : roadmap_.attach(place, walker.radius * kLoyalty);
+    return node != kNoNode ? node : roadmap_.attach(place, walker.radius * kThinBody);
   };
   if (route.last == kNoNode) route.last = attach(route.goal);
   route.next = route.last == kNoNode ? kNoNode : attach(walker.at);
@@ -74,7 +65,7 @@ void Navigator::skip_ahead(Route& route, const Walker& walker) const {
     const Place place = after == kNoNode ? route.goal : roadmap_.place(after);
     const bool reached = distance(walker.at.at, roadmap_.place(route.next).at) < steering.reach;
     const bool moves_on = reached
-                              ? roadmap_.world().clear(walker.at, place, walker.radius * kLoyalty)
+                              ? roadmap_.world().clear(walker.at, place, walker.radius * kThinBody)
                               : steering.lookahead > 0 && short_cut(walker, place);
     if (!moves_on) return;
     if (after == kNoNode) {
@@ -94,9 +85,7 @@ NodeId Navigator::after_next(const Route& route) const {
 
 bool Navigator::short_cut(const Walker& walker, Place to) const {
   return roadmap_.world().clear(walker.at, to, walker.radius + walker.steering.margin) &&
-         std::ranges::none_of(walker.steering.shunned, [&](const Polygon& zone) {
-           return overlaps(zone, walker.at.at, to.at);
-         });
+         !trespasses(walker.steering, walker.at.at, to.at);
 }
 
 std::vector<Place> Navigator::path(Place from, Place to, float radius, const Steering& steering,
