@@ -140,7 +140,7 @@ py::dict run_scene(const cli::Words& words) {
   const cli::CommandLine line = cli::CommandLine::parse(scene_syntax(), words).value();
   const std::uint64_t runs = line.count("runs", 1);
   const std::uint64_t first_seed = line.count("seed", 0, 0 - runs);
-  cli::check_output(line, "trace", {line.operand(0)});
+  const cli::OutputClaim claim = cli::check_output(line, "trace", {line.operand(0)});
   experiments::SceneRun run{.scene = line.operand(0)};
   Setting scene = Setting::read(run.scene);
   for (const std::string& assignment : line.all("set")) {
