@@ -17,7 +17,6 @@ namespace {
 class Gzip {
  public:
   Gzip() {
-    constexpr int kLevel = 4;  // higher ones are much slower on lists of numbers
     if (deflateInit2(&stream_, kLevel, Z_DEFLATED, MAX_WBITS + 16, MAX_MEM_LEVEL,
                      Z_DEFAULT_STRATEGY) != Z_OK) {
       throw std::bad_alloc();
@@ -27,7 +26,32 @@ class Gzip {
   Gzip(const Gzip&) = delete;
   Gzip& operator=(const Gzip&) = delete;
 
-  void add(std::string_view text, int flush = Z_NO_FLUSH) {
+  // The reader takes a file that packs a hundredfold for a bomb, so of a crowd at rest some pieces
+  // are left as they are.
+  void add(std::string_view line) {
+    constexpr std::size_t kPiece = 1 << 14;
+    for (std::size_t start = 0; start < line.size(); start += kPiece) {
+      const bool too_tight = stream_.total_in > (1 << 20) + 90 * stream_.total_out;
+      if (too_tight) set_level(Z_NO_COMPRESSION);
+      pack(line.substr(start, kPiece), Z_NO_FLUSH);
+      if (too_tight) set_level(kLevel);
+    }
+  }
+
+  std::string finish() {
+    pack("", Z_FINISH);
+    return std::move(bytes_);
+  }
+
+ private:
+  static constexpr int kLevel = 4;  // higher ones are much slower on lists of numbers
+
+  void set_level(int level) {
+    pack("", Z_BLOCK);
+    deflateParams(&stream_, level, Z_DEFAULT_STRATEGY);
+  }
+
+  void pack(std::string_view text, int flush) {
     stream_.next_in = reinterpret_cast<const Bytef*>(text.data());
     stream_.avail_in = static_cast<uInt>(text.size());
     do {
@@ -38,12 +62,6 @@ class Gzip {
     } while (stream_.avail_out == 0);
   }
 
-  std::string finish() {
-    add("", Z_FINISH);
-    return std::move(bytes_);
-  }
-
- private:
   z_stream stream_{};
   std::array<char, 1 << 16> block_{};
   std::string bytes_;

@@ -250,3 +250,26 @@ def test_the_pursuit_suite_runs_every_variant(chase, tmp_path):
     rows = untimed_rows(tmp_path / "out" / "runs.csv")
     assert len(rows) == 16
     assert {row["outcome"] for row in rows} == {"finished"}
+
+
+def test_the_trace_of_a_crowd_at_rest_does_not_pack_like_a_bomb(chase, tmp_path):
+    (tmp_path / "rest.toml").write_text("""
+        version = 1
+        steps = 700
+        collisions = false
+        world.size = [300, 300]
+        roadmap.nodes = 20
+        [[group]]
+        behaviour = "stand"
+        count = 3000
+        start = "anywhere"
+        [[group]]
+        behaviour = "walk"
+        count = 1
+        start = { box = [1, 1, 5, 5] }
+        goal = { box = [290, 290, 295, 295] }
+    """)
+    chase("simulate", "rest.toml", "--trace", "rest.trace")
+    packed = (tmp_path / "rest.trace").read_bytes()
+    assert 4 << 20 < len(gzip.decompress(packed)) < (1 << 20) + 100 * len(packed)
+    chase("replay", "rest.trace", "-o", "rest.html")
