@@ -84,6 +84,7 @@ Completions complete_line(const Commands& commands, const Words& before, std::st
     for (const std::string& kind : command->kinds) kinds.items.push_back({kind});
     return kinds;
   }
+  if (kind_words > 0 && std::ranges::count(command->kinds, before[1]) == 0) return {};
   const auto rest = before.begin() + 1 + kind_words;
   const Syntax syntax = syntax_of([&](const std::string& word) {
     Words words(before.begin() + 1, rest);
