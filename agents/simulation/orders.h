@@ -10,7 +10,7 @@ namespace chase::agents {
 /// routes of their own, so each can take over again at any time.
 class Orders final : public Stage {
  public:
-  /// Makes it the first stage of a scene's runs, so that planners, avoiders and motors follow it.
+  /// Makes it the first stage of a scene's runs, so that avoiders and motors follow it.
   static void add_to(Scene& scene);
 
   void steer(Simulation& simulation, AgentId id, Vec2 velocity);
