@@ -45,7 +45,8 @@ Extent check_nesting(Location start, std::string_view text) {
         i = std::min(text.find('\n', i), text.size()) - 1;
         break;
       case '.':
-        ++dots;
+        // Only a part after it makes it a key's. A map's row of dots is for the parser to refuse.
+        if (i + 1 < text.size() && text[i + 1] != '.' && text[i + 1] != '@') ++dots;
         break;
       case '[':
       case '{':

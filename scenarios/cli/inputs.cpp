@@ -48,6 +48,9 @@ FileKind kind_of(const Input& input) {
   if (word == "type") return FileKind::map;
   if (word == "c" || word == "p") return FileKind::graph;
   const std::string name = lower_case(input.name());
+  if (name.ends_with(".trace")) {
+    throw InputError({input.name()}, "this is a trace, which 'chase replay' plays");
+  }
   if (name.ends_with(".scen.gz")) return FileKind::scenario;
   if (name.ends_with(".cpd.gz")) return FileKind::database;
   if (name.ends_with(".map") || name.ends_with(".map.gz")) return FileKind::map;

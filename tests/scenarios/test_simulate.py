@@ -273,3 +273,9 @@ def test_the_trace_of_a_crowd_at_rest_does_not_pack_like_a_bomb(chase, tmp_path)
     packed = (tmp_path / "rest.trace").read_bytes()
     assert 4 << 20 < len(gzip.decompress(packed)) < (1 << 20) + 100 * len(packed)
     chase("replay", "rest.trace", "-o", "rest.html")
+
+
+def test_a_file_of_another_kind_is_not_blamed_on_a_limit(chase, maps):
+    assert "rooms.map:1:" in chase("simulate", maps / "rooms.map", code=3).stderr
+    trace = maps.parent / "tests/stored/trace-1/chase.trace"
+    assert "this is a trace" in chase("info", trace, code=3).stderr
