@@ -1,6 +1,11 @@
+#include <chrono>
+
 #include <benchmark/benchmark.h>
 
+#include "cpd/grid/map_file.h"
+#include "cpd/support/atomic_file.h"
 #include "tests/agents/staged.h"
+#include "tests/support/samples.h"
 
 namespace chase::agents {
 namespace {
@@ -31,16 +36,79 @@ void open_square(benchmark::State& state, const char* method) {
       1);
 }
 
+double seconds_of_steps(Simulation& simulation, int steps) {
+  const auto start = std::chrono::steady_clock::now();
+  for (int step = 0; step < steps && !simulation.over(); ++step) simulation.step();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+// With and without levels of detail, in turns, so that the machine's moods fall on both.
 void avenue(benchmark::State& state, const std::vector<std::string>& overrides) {
-  run(state, shipped_scene("avenue", overrides), 1);
+  constexpr int kTurn = 40;
+  const auto travel_time = [](const Staged& staged) {
+    return staged.metric("eastbound_travel_time") + staged.metric("westbound_travel_time");
+  };
+  for ([[maybe_unused]] auto pass : state) {
+    Staged clustered(shipped_scene("avenue", overrides));
+    Staged alone(shipped_scene("avenue", {"avoidance.cluster=[]"}));
+    double clustered_seconds = 0;
+    double alone_seconds = 0;
+    while (!clustered.simulation.over() || !alone.simulation.over()) {
+      clustered_seconds += seconds_of_steps(clustered.simulation, kTurn);
+      alone_seconds += seconds_of_steps(alone.simulation, kTurn);
+    }
+    state.SetIterationTime(clustered_seconds);
+    state.counters["speed_up"] = alone_seconds / clustered_seconds;
+    state.counters["travel_ratio"] = travel_time(clustered) / travel_time(alone);
+  }
+}
+
+// The middle of Paris_1_1024, which has a tenth of its free area.
+Map tenth_of(const Map& paris) {
+  constexpr std::int32_t kSide = 321;
+  constexpr std::int32_t kMargin = 352;
+  Map middle(kSide, kSide);
+  for (std::size_t i = 0; i < middle.cell_count(); ++i) {
+    const Cell cell = middle.cell_at(i);
+    middle.set_passable(cell, paris.passable({cell.x + kMargin, cell.y + kMargin}));
+  }
+  return middle;
+}
+
+// The first 100 steps of 100,000 agents, in five turns. After each, 10,000 take theirs anew.
+void city(benchmark::State& state, unsigned threads) {
+  constexpr int kSteps = 100;
+  constexpr int kTurns = 5;
+  const std::string paris = CHASE_SHARED "/movingai/cities/Paris_1_1024.map";
+  if (!std::filesystem::exists(paris)) return state.SkipWithError("Paris_1_1024.map is absent");
+  const testing::ScratchFolder folder;
+  write_file(folder / "tenth.map", format_map(tenth_of(read_map(paris))));
+  const Setting tenth = shipped_scene(
+      "city", {concat("world.map=", (folder / "tenth.map").string()), "roadmap.nodes=1000"});
+  for ([[maybe_unused]] auto pass : state) {
+    Staged large(shipped_scene("city", {concat("world.map=", paris), "roadmap.nodes=10000",
+                                        "group.walkers.count=100000"}),
+                 {.threads = threads});
+    double large_seconds = 0;
+    double small_seconds = 0;
+    for (int turn = 0; turn < kTurns; ++turn) {
+      large_seconds += seconds_of_steps(large.simulation, kSteps / kTurns);
+      Staged small(tenth, {.threads = threads});
+      small_seconds += seconds_of_steps(small.simulation, kSteps) / kTurns;
+    }
+    state.SetIterationTime(large_seconds);
+    state.counters["steps_a_second"] = kSteps / large_seconds;
+    state.counters["cost_ratio"] = large_seconds / small_seconds;
+  }
 }
 
 BENCHMARK_CAPTURE(open_square, orca, "orca")->Arg(1000)->UseManualTime();
 BENCHMARK_CAPTURE(open_square, rvo, "rvo")->Arg(1000)->UseManualTime();
 BENCHMARK_CAPTURE(open_square, social_force, "social-force")->Arg(1000)->UseManualTime();
-BENCHMARK_CAPTURE(avenue, LargeAlone, {"avoidance.cluster=[]"})->UseManualTime();
 BENCHMARK_CAPTURE(avenue, LargeNoCoasting, {"avoidance.coast_steps=1"})->UseManualTime();
 BENCHMARK_CAPTURE(avenue, LargeClustered, {})->UseManualTime();
+BENCHMARK_CAPTURE(city, LargeOneThread, 1)->UseManualTime();
+BENCHMARK_CAPTURE(city, LargeTwoThreads, 2)->UseManualTime();
 
 }  // namespace
 }  // namespace chase::agents
