@@ -8,9 +8,6 @@ option(CHASE_TESTS "Build the tests and the benchmarks" OFF)
 option(CHASE_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CHASE_UNITY "Compile each folder as one unit: a quicker first build, slower edits" ON)
 option(CHASE_WERROR "Treat compiler warnings as errors" OFF)
-set(CHASE_OUTER_FLAGS "" CACHE STRING "More compiler flags for all but the cpd, mts and agents libraries")
-mark_as_advanced(CHASE_OUTER_FLAGS)
-
 # A part switches on those that it needs.
 if(CHASE_PYTHON OR CHASE_TESTS)
   set(CHASE_PROGRAM ON)
