@@ -17,6 +17,7 @@ set(BUILD_SHARED_LIBS OFF)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON) # a static library does not wait for those that it links
 set(CMAKE_POSITION_INDEPENDENT_CODE ON) # plug-ins and the Python module link the static libraries
 
 # Fused multiply-add would round distances differently from one processor to the next.

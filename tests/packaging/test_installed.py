@@ -51,7 +51,8 @@ def test_the_game_routes_round_a_door_and_needs_only_zstd(prefix, tmp_path):
     assert run(tmp_path / "game", tmp_path / "level.cpd").splitlines() == [
         "open: 2,0 3,0 4,0", "closed: 2,0 2,1 2,2 2,3 3,3 4,3 4,2 4,1 4,0"]
     needed = set(re.findall(r"NEEDED.*\[lib([^.]+)", run("readelf", "-d", tmp_path / "game")))
-    assert needed - {"c", "m", "gcc_s", "stdc++", "asan", "ubsan"} == {"zstd"}
+    runtimes = {"c", "m", "gcc_s", "stdc++", "asan", "ubsan", "resolv"}  # with the sanitizers'
+    assert needed - runtimes == {"zstd"}
 
 
 def test_a_researchers_hunter_goes_through_sweep_and_report(prefix, tmp_path, monkeypatch):
