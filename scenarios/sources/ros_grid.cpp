@@ -7,6 +7,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include "cpd/support/line_reader.h"
+#include "cpd/support/message.h"
 #include "scenarios/sources/picture.h"
 
 namespace chase::sources {

@@ -56,9 +56,9 @@ void ask(const Database& paths) {
 }
 
 void ask(const GraphDatabase& paths) {
-  std::vector<NodeId> nodes;
+  std::vector<NodeId> nodes(kPlacesAsked);
   for (std::size_t i = 0; i < kPlacesAsked; ++i) {
-    nodes.push_back(static_cast<NodeId>(i * paths.node_count() / (kPlacesAsked - 1)));
+    nodes[i] = static_cast<NodeId>(i * paths.node_count() / (kPlacesAsked - 1));
   }
   ask_between(paths, nodes);
 }
