@@ -44,13 +44,17 @@ def sweep(lab, folder, *words):
     return untimed(lab.folder / folder / "runs.csv")
 
 
-def mpirun(lab, *words):
+def mpirun(lab, *words, code=0):
     if os.environ.get("CHASE_MPI") != "1":
         pytest.skip("chase was built without MPI")
     root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
-    return subprocess.run(["mpirun", *root, "--oversubscribe", "--mca", "btl", "self,vader",
-                           "-n", "2", lab.path, *words],
-                          cwd=lab.folder, capture_output=True, text=True, timeout=120)
+    # Open MPI leaks from plug-ins that it has unloaded by then, so no suppression can name them.
+    environment = {**os.environ, "LSAN_OPTIONS": "detect_leaks=0"}
+    result = subprocess.run(["mpirun", *root, "--oversubscribe", "--mca", "btl", "self,vader",
+                             "-n", "2", lab.path, *words], env=environment,
+                            cwd=lab.folder, capture_output=True, text=True, timeout=120)
+    assert result.returncode == code, result.stderr
+    return result
 
 
 def start_and_stall(lab, *words):
@@ -237,8 +241,8 @@ def test_mpi_ranks_build_the_bytes_of_one_build(lab, tmp_path):
 def test_an_error_in_one_rank_ends_them_all(lab, tmp_path):
     write_suite(tmp_path, "optimal")  # which only the rank that prepares the map finds too large
     lab("generate", "map", "rooms", "--width", 400, "--height", 400, "-o", "small.map")
-    result = mpirun(lab, "sweep", "suite.toml", "-o", "out", "--set", "prey=optimal")
-    assert result.returncode == 3 and result.stderr.count("suite.toml:5:") == 1, result.stderr
+    result = mpirun(lab, "sweep", "suite.toml", "-o", "out", "--set", "prey=optimal", code=3)
+    assert result.stderr.count("suite.toml:5:") == 1, result.stderr
 
 
 def test_time_limits_need_a_processor_for_each_worker(lab):
