@@ -13,9 +13,6 @@
 namespace chase {
 namespace {
 
-// Road networks and traces pack about fivefold; a bomb a thousandfold.
-constexpr std::uint64_t kBestGzipRatio = 100;
-
 class Inflater {
  public:
   Inflater(Input packed, std::uint64_t allowance)

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cpd/support/atomic_file.h"
+#include "cpd/support/gzip.h"
 #include "scenarios/replay/trace_fields.h"
 #include "scenarios/replay/trace_file.h"
 
@@ -26,12 +27,13 @@ class Gzip {
   Gzip(const Gzip&) = delete;
   Gzip& operator=(const Gzip&) = delete;
 
-  // The reader takes a file that packs a hundredfold for a bomb, so of a crowd at rest some pieces
-  // are left as they are.
+  // The reader takes a file that packs too well for a bomb, so of a crowd at rest some pieces are
+  // left as they are. The margin is for what zlib still holds.
   void add(std::string_view line) {
     constexpr std::size_t kPiece = 1 << 14;
+    constexpr std::uint64_t kSafeRatio = kBestGzipRatio * 9 / 10;
     for (std::size_t start = 0; start < line.size(); start += kPiece) {
-      const bool too_tight = stream_.total_in > (1 << 20) + 90 * stream_.total_out;
+      const bool too_tight = stream_.total_in > kMiB + kSafeRatio * stream_.total_out;
       if (too_tight) set_level(Z_NO_COMPRESSION);
       pack(line.substr(start, kPiece), Z_NO_FLUSH);
       if (too_tight) set_level(kLevel);
