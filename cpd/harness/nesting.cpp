@@ -28,6 +28,16 @@ std::size_t end_of_string(std::string_view text, std::size_t first) {
   return text.size();
 }
 
+// Of a dotted key without quotes. The parser may take any letter beyond ASCII.
+bool may_stand_in_key(char character) {
+  constexpr std::string_view kMarks = "_- \t";
+  const auto within = [&](char first, char last) {
+    return character >= first && character <= last;
+  };
+  return within('a', 'z') || within('A', 'Z') || within('0', '9') ||
+         kMarks.find(character) != kMarks.npos || static_cast<unsigned char>(character) >= 0x80;
+}
+
 }  // namespace
 
 Extent check_nesting(Location start, std::string_view text) {
@@ -45,8 +55,7 @@ Extent check_nesting(Location start, std::string_view text) {
         i = std::min(text.find('\n', i), text.size()) - 1;
         break;
       case '.':
-        // Only a part after it makes it a key's. A map's row of dots is for the parser to refuse.
-        if (i + 1 < text.size() && text[i + 1] != '.' && text[i + 1] != '@') ++dots;
+        dots = text.substr(i).starts_with("..") ? 0 : dots + 1;  // no part of a key is empty
         break;
       case '[':
       case '{':
@@ -71,6 +80,7 @@ Extent check_nesting(Location start, std::string_view text) {
         assigned = assigned && depth > 0;
         break;
       default:
+        if (!may_stand_in_key(text[i])) dots = 0;
         break;
     }
     if (depth <= kDeepestNesting && dots < kDeepestNesting) continue;

@@ -43,6 +43,20 @@ TEST(Setting, OnlyBracketsAndDotsOutsideStringsAndCommentsCountAsNesting) {
               ThrowsMessage<InputError>(HasSubstr("t:2: this is nested deeper")));
 }
 
+TEST(Setting, DotsThatAreOfNoKeyAreLeftForTheParserToRefuse) {
+  const auto deep = ThrowsMessage<InputError>(HasSubstr("nested deeper"));
+  const auto parse_row = [](std::string_view piece) {
+    std::string row;
+    for (int i = 0; i < 40; ++i) row += piece;
+    return [row] { Setting::parse("t", concat(row, "a = 1")); };
+  };
+  for (const char* piece : {"a.", "A-1 .\t", "'@'.", "é."}) EXPECT_THAT(parse_row(piece), deep);
+  for (const char* piece : {".", "@.", "T..", "*."}) {
+    EXPECT_THAT(parse_row(piece),
+                ThrowsMessage<InputError>(::testing::Not(HasSubstr("nested deeper"))));
+  }
+}
+
 TEST(Setting, AnOverrideFindsAnItemByItsNameOrItsPlace) {
   Setting root = sample();
   root.set("group.dogs.speed=2.5");
