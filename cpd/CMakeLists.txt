@@ -29,6 +29,7 @@ add_library(chase_query
   grid/scenario_generator.cpp
   support/atomic_file.cpp
   support/crc32.cpp
+  support/descriptor.cpp
   support/error.cpp
   support/input_file.cpp
   support/line_reader.cpp

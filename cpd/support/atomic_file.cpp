@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 
 constexpr mode_t kNewFileMode = 0666;
 
-std::string path_of_descriptor(int descriptor) { return concat("/proc/self/fd/", descriptor); }
+std::string path_in_proc(const Descriptor& file) { return concat("/proc/self/fd/", file.number()); }
 
 }  // namespace
 
@@ -30,18 +30,17 @@ AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
   const bool exists = ::stat(path_.c_str(), &old) == 0;
   if (!exists && (errno != ENOENT || path_.empty())) fail();
   if (exists && !S_ISREG(old.st_mode)) {
-    descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
-    if (descriptor_ < 0) fail();
+    file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!file_.is_open()) fail();
     return;
   }
   if (exists && ::faccessat(AT_FDCWD, path_.c_str(), W_OK, AT_EACCESS) != 0) fail();
   target_ = follow_links(path_);
   if (!open_nameless()) take_temporary_name();
-  if (exists) ::fchmod(descriptor_, old.st_mode & ACCESSPERMS);
+  if (exists) ::fchmod(file_.number(), old.st_mode & ACCESSPERMS);
 }
 
 AtomicFile::~AtomicFile() {
-  if (descriptor_ >= 0) ::close(descriptor_);
   if (!temporary_.empty()) ::unlink(temporary_.c_str());
 }
 
@@ -49,20 +48,18 @@ AtomicFile::~AtomicFile() {
 bool AtomicFile::open_nameless() {
 #ifdef O_TMPFILE
   const fs::path folder = target_.parent_path() / ".";
-  descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kNewFileMode);
-  if (descriptor_ >= 0 && ::access(path_of_descriptor(descriptor_).c_str(), F_OK) != 0) {
-    ::close(std::exchange(descriptor_, -1));
-  }
+  file_ = Descriptor(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kNewFileMode));
+  if (file_.is_open() && ::access(path_in_proc(file_).c_str(), F_OK) != 0) file_.close();
 #endif
-  return descriptor_ >= 0;
+  return file_.is_open();
 }
 
 // Names the open file, or opens a new one. False if the name is taken.
 bool AtomicFile::take_name(const fs::path& name) {
-  if (descriptor_ < 0) {
-    descriptor_ = ::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kNewFileMode);
-    if (descriptor_ >= 0) return true;
-  } else if (const std::string file = path_of_descriptor(descriptor_);
+  if (!file_.is_open()) {
+    file_ = Descriptor(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kNewFileMode));
+    if (file_.is_open()) return true;
+  } else if (const std::string file = path_in_proc(file_);
              ::linkat(AT_FDCWD, file.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) {
     return true;
   }
@@ -78,21 +75,17 @@ void AtomicFile::take_temporary_name() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail();
-    if (written > 0) bytes.remove_prefix(written);
-  }
+  if (!file_.write(bytes)) fail();
 }
 
 void AtomicFile::commit() {
   if (!target_.empty()) {
     // Without the sync, a power cut could leave the new name on an empty file.
-    if (::fsync(descriptor_) != 0) fail();
+    if (::fsync(file_.number()) != 0) fail();
     // Only a rename can replace a file.
     if (temporary_.empty() && !take_name(target_)) take_temporary_name();
   }
-  if (::close(std::exchange(descriptor_, -1)) != 0) fail();
+  if (!file_.close()) fail();
   if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
   temporary_.clear();
 }

@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <string_view>
 
+#include "cpd/support/descriptor.h"
+
 namespace chase {
 
 /// A file that appears whole or not at all: bytes go to a file with no name, which commit() puts in
@@ -31,7 +33,7 @@ class AtomicFile {
   std::filesystem::path path_;
   std::filesystem::path target_;     // `path_` with its links followed; empty for a device
   std::filesystem::path temporary_;  // empty when there is nothing to rename or remove
-  int descriptor_ = -1;
+  Descriptor file_;
 };
 
 /// The file that a write to `path` makes or replaces, which is another if `path` is a link.

@@ -50,7 +50,7 @@ bool fetch_alone(const CommandLine& line, const sources::MapSet& set, const fs::
   if (!wanted()) return false;
   const fs::path all_sets = folder.parent_path();
   experiments::make_folder(all_sets);
-  const auto lock = sweep::Descriptor::of_folder(all_sets);
+  const auto lock = Descriptor::of_folder(all_sets);
   lock.lock([&] { warn(concat("waiting for another fetch into ", all_sets.string())); });
   if (!wanted()) return false;
   check_writable(fs::is_directory(folder) ? folder / concat(set.name, ".map") : folder);

@@ -15,6 +15,7 @@ namespace chase::cli {
 enum class FileKind : std::uint8_t { map, scenario, graph, database };
 
 /// By the file's content, or failing that by its name, so that the right reader words the error.
+/// Throws InputError for a trace, which has no reader among these.
 FileKind kind_of(const Input& input);
 
 /// `options`, then those for reading a map or a graph.

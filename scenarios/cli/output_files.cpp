@@ -27,7 +27,7 @@ bool is_standard_output(const std::string& path) {
 
 // A name stands for one byte of its folder. A lock there needs no file, and goes with its process.
 // A folder takes only shared locks, so this takes one and then looks for another's.
-bool lock_name(const sweep::Descriptor& folder, const std::string& name) {
+bool lock_name(const Descriptor& folder, const std::string& name) {
   const auto ask = [&](int command, short type) {
     struct flock byte {};
     byte.l_type = type;
@@ -51,7 +51,7 @@ OutputClaim::OutputClaim(const std::filesystem::path& file) {
   check_writable(file);
   if (is_other(file)) return;
   const std::filesystem::path target = follow_links(file);
-  folder_ = sweep::Descriptor::of_folder(target.parent_path());
+  folder_ = Descriptor::of_folder(target.parent_path());
   if (!lock_name(folder_, target.filename())) {
     throw IoError(at({file.string()}, "another chase is writing this file"));
   }

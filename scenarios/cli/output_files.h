@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "cpd/support/descriptor.h"
 #include "scenarios/cli/command_line.h"
-#include "scenarios/sweep/descriptor.h"
 
 // What is done for a command's files before its work, and after it.
 namespace chase::cli {
@@ -21,7 +21,7 @@ class OutputClaim {
   explicit OutputClaim(const std::filesystem::path& file);
 
  private:
-  sweep::Descriptor folder_;
+  Descriptor folder_;
 };
 
 /// --output, or -o, for a command that cannot do without it.

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "scenarios/sweep/descriptor.h"
+#include "cpd/support/descriptor.h"
 
 namespace chase::sweep {
 

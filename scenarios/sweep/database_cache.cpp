@@ -8,9 +8,9 @@
 #include "cpd/grid/map_file.h"
 #include "cpd/harness/setting.h"
 #include "cpd/support/atomic_file.h"
+#include "cpd/support/descriptor.h"
 #include "cpd/support/mapped_file.h"
 #include "scenarios/experiments/cache_folder.h"
-#include "scenarios/sweep/descriptor.h"
 #include "scenarios/sweep/sha256.h"
 
 namespace chase::sweep {

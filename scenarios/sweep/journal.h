@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "cpd/build/shards.h"
+#include "cpd/support/descriptor.h"
 #include "cpd/support/shared_array.h"
-#include "scenarios/sweep/descriptor.h"
 
 // The rows of an unfinished sweep: a folder with a file for each shard, named after the sweep's
 // fingerprint. A record is one write with a checksum, so a kill loses at most the one in hand.

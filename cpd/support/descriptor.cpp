@@ -1,4 +1,4 @@
-#include "scenarios/sweep/descriptor.h"
+#include "cpd/support/descriptor.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -12,15 +12,17 @@
 
 #include "cpd/support/error.h"
 
-namespace chase::sweep {
+namespace chase {
 
 Descriptor::~Descriptor() {
-  if (number_ >= 0) ::close(number_);
+  if (is_open()) close();
 }
+
+bool Descriptor::close() { return ::close(std::exchange(number_, -1)) == 0; }
 
 Descriptor Descriptor::append_to(const std::filesystem::path& path) {
   Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-  if (file.number_ < 0) fail_with_errno(path.string() + ": cannot write");
+  if (!file.is_open()) fail_with_errno(path.string() + ": cannot write");
   return file;
 }
 
@@ -68,4 +70,4 @@ void fail_with_errno(const std::string& what) {
   throw IoError(what + ": " + reason);
 }
 
-}  // namespace chase::sweep
+}  // namespace chase

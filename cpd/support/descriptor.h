@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-namespace chase::sweep {
+namespace chase {
 
 /// An open file or pipe, closed with this object.
 class Descriptor {
@@ -27,6 +27,10 @@ class Descriptor {
   static Descriptor of_folder(const std::filesystem::path& path);
 
   int number() const { return number_; }
+  bool is_open() const { return number_ >= 0; }
+
+  /// False if an earlier write turns out to have failed; errno says why.
+  bool close();
 
   /// Whether all the bytes were taken. If not, errno says why.
   bool write(std::string_view bytes) const;
@@ -49,4 +53,4 @@ class Descriptor {
 /// Throws IoError with errno's reason.
 [[noreturn]] void fail_with_errno(const std::string& what);
 
-}  // namespace chase::sweep
+}  // namespace chase
