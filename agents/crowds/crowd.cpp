@@ -1,8 +1,8 @@
 // The stage that measures all agents as one crowd. It changes nothing.
 #include "agents/crowds/entries.h"
 #include "agents/crowds/measures.h"
-#include "agents/crowds/pedestrian.h"
 #include "agents/simulation/sketch.h"
+#include "agents/walking/walk.h"
 #include "agents/world/shapes_file.h"
 
 namespace chase::agents {
@@ -72,15 +72,15 @@ class Crowd final : public Stage {
     }
     for (const Segment& door : doors_) door_width_ += distance(door.from, door.to);
     for (const Group& group : simulation.groups()) {
-      if (const auto* walkers = dynamic_cast<const Pedestrian*>(group.behaviour.get())) {
-        pedestrians_.push_back(walkers);
+      if (const auto* walk = dynamic_cast<const Walk*>(group.behaviour.get())) {
+        walks_.push_back(walk);
       }
     }
   }
 
   void after_step(Simulation& simulation) override {
-    for (const Pedestrian* walkers : pedestrians_) {
-      for (const Trip& trip : walkers->new_trips()) judge(simulation, trip);
+    for (const Walk* walk : walks_) {
+      for (const Trip& trip : walk->new_trips()) judge(simulation, trip);
     }
     if (simulation.time() <= warm_up_) return;
     measure_bodies(simulation);
@@ -92,8 +92,7 @@ class Crowd final : public Stage {
 
   void report(const Simulation& simulation, Report& report) const override {
     double planned = 0;
-    for (const Pedestrian* some : pedestrians_)
-      planned += static_cast<double>(some->trips_planned());
+    for (const Walk* walk : walks_) planned += static_cast<double>(walk->trips_planned());
     report.set("arrived", travel_time_.count / planned);
     report.set("on_time", on_time_ / planned);
     report.set("mean_travel_time", travel_time_.value());
@@ -205,7 +204,7 @@ class Crowd final : public Stage {
   float warm_up_;
   float strip_;
   Random random_;  // its own, so that measuring changes no run
-  std::vector<const Pedestrian*> pedestrians_;
+  std::vector<const Walk*> walks_;
   Mean travel_time_;
   Mean free_time_;
   double on_time_ = 0;
@@ -247,7 +246,7 @@ StageRegistry::Entry crowd_entry() {
           [](const StageContext& context, const Arguments& arguments) {
             return std::make_unique<Crowd>(context, arguments);
           },
-          {{"arrived", "the share of pedestrians' trips that have ended"},
+          {{"arrived", "the share of walkers' trips that have ended"},
            {"on_time", "the share that took at most 3 free travel times and the queueing time"},
            {"mean_travel_time", "of the trips that ended"},
            {"free_travel_time", "what those would take with nobody in the way"},

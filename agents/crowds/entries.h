@@ -5,7 +5,6 @@
 // What crowds add to the catalogue. docs/algorithms/crowds.md describes each.
 namespace chase::agents {
 
-BehaviourRegistry::Entry pedestrian_entry();
 StageRegistry::Entry avoidance_entry();
 StageRegistry::Entry crowd_entry();
 

@@ -8,7 +8,6 @@ void check_names(const Setting& names) {
 }
 
 void register_crowds(Catalogue& catalogue) {
-  catalogue.behaviours.add(pedestrian_entry());
   catalogue.stages.add(avoidance_entry());
   catalogue.stages.add(crowd_entry());
 }

@@ -31,7 +31,7 @@ void open_square(benchmark::State& state, const char* method) {
   run(state,
       scene_text(concat("steps = 150\ncollisions = false\nroadmap.nodes = 10\nworld.size = [",
                         side + 100, ", ", side + 100, "]\navoidance.method = '", method,
-                        "'\ngroup = { behaviour = 'pedestrian', count = ", state.range(0),
+                        "'\ngroup = { behaviour = 'walk', count = ", state.range(0),
                         ", start = ", box, ", goal = ", box, " }")),
       1);
 }

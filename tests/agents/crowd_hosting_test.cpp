@@ -87,7 +87,7 @@ TEST(LiveScene, AnOrderReachesAnyMemberOfAClusterOrOneWhoCoasts) {
     for (std::size_t number = 0; number < count; ++number) {
       LiveScene scene =
           yard({"world.obstacle=[]", "world.size=[60, 30]", "avoidance.cluster='a'",
-                "group.a.behaviour=pedestrian", "group.a.goal={ heading = 0 }",
+                "group.a.behaviour=walk", "group.a.goal={ heading = 0 }",
                 "group.a.start={ line = [[9, 11], [9, 18]] }", concat("group.a.count=", count)});
       const agents::Vec2 before = position_after(scene, 23, number);
       ASSERT_GT(scene.metrics().at(count > 1 ? "clustered" : "coasted"), 0);

@@ -9,7 +9,7 @@ namespace {
 using Overrides = std::vector<std::string>;
 
 std::string walkers(const std::string& name, const std::string& keys) {
-  return concat("\n[[group]]\nname = '", name, "'\nbehaviour = 'pedestrian'\n", keys, '\n');
+  return concat("\n[[group]]\nname = '", name, "'\nbehaviour = 'walk'\n", keys, '\n');
 }
 
 Setting room(const std::string& text, const Overrides& overrides = {}) {

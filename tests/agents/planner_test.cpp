@@ -435,7 +435,7 @@ TEST_P(EachPlanner, LevelsOfDetailSaveDecisionsAndKeepToThePlannedDoor) {
         kDoors,
         {method(), cluster, "crowd.doors=[[15, 14, 15, 17]]", "collisions=false",
          "avoidance.cluster_tolerance=0.8",  // so few walkers form no cluster under the default
-         "group.one.behaviour=pedestrian", "group.one.count=24", "group.one.then=leave",
+         "group.one.behaviour=walk", "group.one.count=24", "group.one.then=leave",
          "group.one.start={ box = [1, 4, 6, 9] }", "group.one.goal={ box = [27, 4, 30, 9] }",
          "world.mover=[{ path = [[15, 6.5], [15, 6.6]], radius = 1.4, speed = 0.01 }]"}));
     EXPECT_EQ(staged.finish().metric("arrived"), 1) << cluster;

@@ -161,6 +161,13 @@ TEST(Simulation, AGoalThatCannotBeReachedIsReportedAndTheRunEnds) {
   EXPECT_EQ(staged.metric("steps"), 1);
 }
 
+TEST(Simulation, AWalkerThatGoesOnPassesOverGoalsThatItCannotReach) {
+  // Two thirds of the goals lie beyond the wall, and the others a few seconds apart.
+  Staged staged(scene_text(kDetour, {"world.obstacle.box=[9, 0, 11, 20]", "steps=1000",
+                                     "group.goal={ box = [5, 1, 19, 4] }", "group.then=again"}));
+  EXPECT_GT(staged.finish().metric("arrivals"), 20);
+}
+
 TEST(Simulation, AWalkerWaitsForADoorToOpenAndGoesRoundOneThatShuts) {
   Staged opens(scene_text(kDetour, {"world.obstacle={ box = [9, 0, 11, 20], vanishes = 10 }"}));
   EXPECT_NEAR(opens.finish().metric("travel_time"), 10 + 16, 0.3);

@@ -17,9 +17,9 @@ struct Trip {
 };
 
 /// Walks to a goal, or for ever in one direction, and keeps a record of its trips.
-class Pedestrian final : public Behaviour {
+class Walk final : public Behaviour {
  public:
-  Pedestrian(const GroupContext& context, const Arguments& arguments);
+  Walk(const GroupContext& context, const Arguments& arguments);
 
   Vec2 decide(const Simulation& simulation, Turn& turn) override;
   void after_step(Simulation& simulation) override;
@@ -60,7 +60,7 @@ class Pedestrian final : public Behaviour {
   std::vector<Trip> new_trips_;
   std::vector<Vec2> entered_;  // in this step, so not yet among the neighbours
   std::size_t unfinished_;
-  std::size_t under_way_;
+  bool busy_;  // somebody may yet arrive
   std::size_t arrivals_ = 0;
   double total_time_ = 0;
 };

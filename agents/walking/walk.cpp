@@ -1,7 +1,8 @@
-#include "agents/crowds/pedestrian.h"
+#include "agents/walking/walk.h"
 
-#include "agents/crowds/entries.h"
+#include "agents/simulation/queries.h"
 #include "agents/simulation/sketch.h"
+#include "agents/walking/behaviours.h"
 #include "agents/world/shapes_file.h"
 
 namespace chase::agents {
@@ -22,14 +23,14 @@ bool has_room(const Simulation& simulation, AgentId id, Vec2 at) {
 
 }  // namespace
 
-Pedestrian::Pedestrian(const GroupContext& context, const Arguments& arguments)
+Walk::Walk(const GroupContext& context, const Arguments& arguments)
     : group_(context.group),
       arrival_(arguments.real("arrival")),
       then_(
           static_cast<Then>(std::ranges::find(kThens, arguments.choice("then")) - kThens.begin())),
       walkers_(context.simulation.agents().size()),
       unfinished_(context.simulation.group(group_).members.size()),
-      under_way_(unfinished_) {
+      busy_(unfinished_ > 0) {
   Simulation& simulation = context.simulation;
   const Setting& goal = *arguments.given("goal");
   if (const Setting* heading =
@@ -53,14 +54,14 @@ Pedestrian::Pedestrian(const GroupContext& context, const Arguments& arguments)
   }
 }
 
-Vec2 Pedestrian::decide(const Simulation& simulation, Turn& turn) {
+Vec2 Walk::decide(const Simulation& simulation, Turn& turn) {
   return goal_ ? simulation.follow(turn) : heading_ * simulation.agents().speed[turn.id];
 }
 
-void Pedestrian::after_step(Simulation& simulation) {
+void Walk::after_step(Simulation& simulation) {
   new_trips_.clear();
   entered_.clear();
-  under_way_ = 0;
+  busy_ = false;
   const Agents& agents = simulation.agents();
   const bool exits = then_ == Then::leave || then_ == Then::restart;
   for (const AgentId id : simulation.group(group_).members) {
@@ -70,19 +71,23 @@ void Pedestrian::after_step(Simulation& simulation) {
       const Vec2 at = agents.position[id];
       const bool near = length_squared(walker.goal.at - at) <= square(arrival_) ||
                         (exits && goal_box_.contains(at));
-      if (near && goal_ && is_there(simulation, id, walker)) arrive(simulation, id, walker);
+      if (near && goal_ && is_there(simulation, id, walker)) {
+        arrive(simulation, id, walker);
+      } else if (then_ == Then::again && !may_yet_arrive(simulation, id)) {
+        set_out(simulation, id, walker);
+      }
     } else if (walker.phase == Phase::outside) {
       if (walker.since <= simulation.time()) enter(simulation, id, walker);
     } else if (walker.phase == Phase::stranger) {
       ++unfinished_;
       set_out(simulation, id, walker);
     }
-    under_way_ += walker.phase == Phase::arrived ? 0 : 1;
+    busy_ = busy_ || (walker.phase != Phase::arrived && may_yet_arrive(simulation, id));
   }
 }
 
 // Like a person at a full doorway, it waits outside until its place is free.
-void Pedestrian::enter(Simulation& simulation, AgentId id, Walker& walker) {
+void Walk::enter(Simulation& simulation, AgentId id, Walker& walker) {
   Agents& agents = simulation.agents();
   const Place place = simulation.group(group_).plan.start.place(
       simulation.roadmap(), agents.rank[id], simulation.group(group_).members.size(),
@@ -97,7 +102,7 @@ void Pedestrian::enter(Simulation& simulation, AgentId id, Walker& walker) {
   set_out(simulation, id, walker);
 }
 
-void Pedestrian::set_out(Simulation& simulation, AgentId id, Walker& walker) const {
+void Walk::set_out(Simulation& simulation, AgentId id, Walker& walker) const {
   Agents& agents = simulation.agents();
   walker = {.from = agents.place(id), .since = simulation.time(), .phase = Phase::walking};
   if (!goal_) return;
@@ -108,7 +113,7 @@ void Pedestrian::set_out(Simulation& simulation, AgentId id, Walker& walker) con
 }
 
 // For one who is near its goal, or in the box round an exit.
-bool Pedestrian::is_there(const Simulation& simulation, AgentId id, const Walker& walker) const {
+bool Walk::is_there(const Simulation& simulation, AgentId id, const Walker& walker) const {
   const Agents& agents = simulation.agents();
   const Vec2 at = agents.position[id];
   if (length_squared(walker.goal.at - at) <= square(arrival_)) {
@@ -118,7 +123,7 @@ bool Pedestrian::is_there(const Simulation& simulation, AgentId id, const Walker
   return agents.surface[id] == walker.goal.surface && goal_->contains(at);
 }
 
-void Pedestrian::arrive(Simulation& simulation, AgentId id, Walker& walker) {
+void Walk::arrive(Simulation& simulation, AgentId id, Walker& walker) {
   const float time = simulation.time() - walker.since;
   new_trips_.push_back({id, walker.from, simulation.agents().place(id), time});
   ++arrivals_;
@@ -132,23 +137,23 @@ void Pedestrian::arrive(Simulation& simulation, AgentId id, Walker& walker) {
   if (then_ != Then::restart) --unfinished_;
 }
 
-Status Pedestrian::status(const Simulation& /*simulation*/) const {
+Status Walk::status(const Simulation& /*simulation*/) const {
   if (!goal_ || then_ == Then::again || then_ == Then::restart) return Status::indifferent;
-  return under_way_ > 0 ? Status::busy : Status::done;
+  return busy_ ? Status::busy : Status::done;
 }
 
-void Pedestrian::report(const Simulation& /*simulation*/, Report& report) const {
+void Walk::report(const Simulation& /*simulation*/, Report& report) const {
   report.set("arrivals", static_cast<double>(arrivals_));
   report.set("travel_time", total_time_ / static_cast<double>(arrivals_));
 }
 
-void Pedestrian::draw(const Simulation& /*simulation*/, Sketch& sketch) const {
+void Walk::draw(const Simulation& /*simulation*/, Sketch& sketch) const {
   if (sketch.first() && goal_ && goal_->is_area() && !goal_->points().empty()) {
     sketch.shape(Trace::Shape::Kind::goal, goal_->points(), goal_->z(), group_);
   }
 }
 
-BehaviourRegistry::Entry pedestrian_entry() {
+void add_walking(Catalogue& catalogue) {
   const auto check_goal = [](const Setting& goal) {
     if (goal.type() == Setting::Type::table && goal.find("heading") != nullptr) {
       goal.allow_only({"heading"});
@@ -157,18 +162,19 @@ BehaviourRegistry::Entry pedestrian_entry() {
       static_cast<void>(Region(goal));
     }
   };
-  return {"pedestrian",
-          "one of a crowd: enters, walks to a goal, and stays, leaves or goes on",
-          {Parameter::value("goal", "a region, or { heading = DEGREES } to walk for ever", "REGION",
-                            check_goal, true),
-           Parameter::real("arrival", "it has arrived when this near", 0.5, 0.001, 1e5),
-           Parameter::choice("then", "what it does there",
-                             std::vector<std::string>(kThens.begin(), kThens.end())),
-           Parameter::real("enter_over", "they enter at random times up to this", 0, 0, 1e9)},
-          [](const GroupContext& context, const Arguments& arguments) {
-            return std::make_unique<Pedestrian>(context, arguments);
-          },
-          {{"arrivals", "goals reached"}, {"travel_time", "the mean of the trips that ended"}}};
+  catalogue.behaviours.add(
+      {"walk",
+       "enters, follows the roadmap to a goal of its own, and stays, leaves or goes on",
+       {Parameter::value("goal", "a region, or { heading = DEGREES } to walk for ever", "REGION",
+                         check_goal, true),
+        Parameter::real("arrival", "it has arrived when this near", 0.5, 0.001, 1e5),
+        Parameter::choice("then", "what it does there",
+                          std::vector<std::string>(kThens.begin(), kThens.end())),
+        Parameter::real("enter_over", "they enter at random times up to this", 0, 0, 1e9)},
+       [](const GroupContext& context, const Arguments& arguments) {
+         return std::make_unique<Walk>(context, arguments);
+       },
+       {{"arrivals", "goals reached"}, {"travel_time", "the mean of the trips that ended"}}});
 }
 
 }  // namespace chase::agents
