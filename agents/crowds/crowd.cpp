@@ -1,5 +1,6 @@
 // The stage that measures all agents as one crowd. It changes nothing.
 #include "agents/crowds/entries.h"
+#include "agents/crowds/gates.h"
 #include "agents/crowds/measures.h"
 #include "agents/simulation/sketch.h"
 #include "agents/walking/walk.h"
@@ -22,11 +23,6 @@ struct Mean {
   double value() const { return sum / count; }
 };
 
-struct Segment {
-  Vec2 from;
-  Vec2 to;
-};
-
 std::vector<Segment> read_segments(const Setting& list) {
   std::vector<Segment> segments;
   for (const Setting* item : list.items()) {
@@ -45,16 +41,6 @@ std::vector<Box> read_boxes(const Setting& list) {
   return boxes;
 }
 
-// 1 if a step passes a segment from its right to its left, -1 for the other way, else 0. The line
-// itself counts to the left, so a step that ends on it is counted once.
-int passage(const Segment& before, const Segment& after, Vec2 from, Vec2 to) {
-  const int was_left = cross(before.to - before.from, from - before.from) >= 0 ? 1 : 0;
-  const Vec2 along = after.to - after.from;
-  const int is_left = cross(along, to - after.from) >= 0 ? 1 : 0;
-  const float place = dot(to - after.from, along);
-  return place >= 0 && place < length_squared(along) ? is_left - was_left : 0;
-}
-
 class Crowd final : public Stage {
  public:
   Crowd(const StageContext& context, const Arguments& arguments)
@@ -62,7 +48,7 @@ class Crowd final : public Stage {
         strip_(arguments.real("strip")),
         random_(Random(context.simulation.random()).next()),
         passages_(context.simulation.agents().size()),
-        breaches_(passages_.size()) {
+        breaches_(context.simulation.agents().size()) {
     const Simulation& simulation = context.simulation;
     if (const Setting* doors = arguments.given("doors")) doors_ = read_segments(*doors);
     if (const Setting* streets = arguments.given("streets")) streets_ = read_boxes(*streets);
@@ -78,6 +64,12 @@ class Crowd final : public Stage {
     }
   }
 
+  void before_step(Simulation& simulation) override {
+    if (doors_.empty() && cordons_.empty()) return;
+    before_ = simulation.agents().position;
+    presence_before_ = simulation.agents().presence;
+  }
+
   void after_step(Simulation& simulation) override {
     for (const Walk* walk : walks_) {
       for (const Trip& trip : walk->new_trips()) judge(simulation, trip);
@@ -87,7 +79,7 @@ class Crowd final : public Stage {
     for (const Box& street : streets_) measure_lanes(simulation.agents(), street);
     if (!doors_.empty()) watch_doors(simulation);
     for (const GroupId cordon : cordons_) watch_cordon(simulation, cordon);
-    if (!cordons_.empty()) before_ = simulation.agents().position;
+    if (!cordons_.empty()) breaches_.settle(simulation.agents());
   }
 
   void report(const Simulation& simulation, Report& report) const override {
@@ -105,11 +97,10 @@ class Crowd final : public Stage {
     report.set("weidmann_speed", weidmann_speed(density));
     report.set("lane_order", lanes_.value());
     report.set("shuffled_lane_order", shuffled_lanes_.value());
-    if (passed_ > 1) report.set("flow", (passed_ - 1) / (last_pass_ - first_pass_) / door_width_);
-    if (!cordons_.empty()) {
-      report.set("breaches", static_cast<double>(std::ranges::count_if(
-                                 breaches_, [](int balance) { return balance != 0; })));
+    if (const auto passed = static_cast<double>(passages_.passages()); passed > 1) {
+      report.set("flow", (passed - 1) / (last_pass_ - first_pass_) / door_width_);
     }
+    if (!cordons_.empty()) report.set("breaches", static_cast<double>(breaches_.agents_through()));
   }
 
   void draw(const Simulation& /*simulation*/, Sketch& sketch) const override {
@@ -171,34 +162,42 @@ class Crowd final : public Stage {
     shuffled_lanes_.add(lane_order(walkers_), count);
   }
 
-  // One who is jostled to and fro in a door has passed it once.
+  // Calls `visit(id, stride)` for each agent that took part in the step, even if it has left since.
+  template <class Visit>
+  void for_each_stride(const Simulation& simulation, Visit visit) const {
+    for (AgentId id = 0; id < before_.size(); ++id) {
+      if (presence_before_[id] != Presence::present) continue;
+      const Vec2 at = simulation.agents().position[id];
+      const bool wrapped = simulation.world().offset(before_[id], at) != at - before_[id];
+      visit(id,
+            Segment{wrapped ? at - simulation.world().offset(before_[id], at) : before_[id], at});
+    }
+  }
+
   void watch_doors(const Simulation& simulation) {
-    const Agents& agents = simulation.agents();
-    for (AgentId id = 0; id < agents.size(); ++id) {
-      const Vec2 at = agents.position[id];
-      const Vec2 from = at - agents.velocity[id] * simulation.dt();
-      for (const Segment& door : doors_) {
-        const int way = passage(door, door, from, at);
+    for_each_stride(simulation, [&](AgentId id, const Segment& stride) {
+      for (std::size_t i = 0; i < doors_.size(); ++i) {
+        const int way = passage(doors_[i], doors_[i], stride);
         if (way == 0) continue;
-        passed_ += way * passages_[id] >= 0 ? 1 : -1;
-        passages_[id] += way;
+        passages_.add(id, i, way, doors_[i], stride.to);
         first_pass_ = std::min(first_pass_, simulation.time());
         last_pass_ = simulation.time();
       }
-    }
+    });
+    passages_.settle(simulation.agents());
   }
 
   void watch_cordon(const Simulation& simulation, GroupId cordon) {
     const Agents& agents = simulation.agents();
     const std::vector<AgentId>& line = simulation.group(cordon).members;
-    for (AgentId id = 0; id < before_.size(); ++id) {
-      if (!agents.present(id) || std::ranges::count(cordons_, agents.group[id]) > 0) continue;
+    for_each_stride(simulation, [&](AgentId id, const Segment& stride) {
+      if (std::ranges::count(cordons_, agents.group[id]) > 0) return;
       for (std::size_t i = 1; i < line.size(); ++i) {
-        breaches_[id] += passage({before_[line[i - 1]], before_[line[i]]},
-                                 {agents.position[line[i - 1]], agents.position[line[i]]},
-                                 before_[id], agents.position[id]);
+        const Segment gap{agents.position[line[i - 1]], agents.position[line[i]]};
+        const int way = passage({before_[line[i - 1]], before_[line[i]]}, gap, stride);
+        if (way != 0) breaches_.add(id, cordon, way, gap, stride.to);
       }
-    }
+    });
   }
 
   float warm_up_;
@@ -220,14 +219,15 @@ class Crowd final : public Stage {
 
   std::vector<Segment> doors_;
   float door_width_ = 0;
-  std::vector<int> passages_;  // each agent's, to the left less to the right
-  double passed_ = 0;
+  GateCount passages_;
   float first_pass_ = kInfinity;
   float last_pass_ = 0;
 
   std::vector<GroupId> cordons_;
-  std::vector<int> breaches_;  // likewise
+  GateCount breaches_;
+
   std::vector<Vec2> before_;
+  std::vector<Presence> presence_before_;
 };
 
 }  // namespace
@@ -235,7 +235,7 @@ class Crowd final : public Stage {
 StageRegistry::Entry crowd_entry() {
   return {"crowd",
           "measures all agents as one crowd",
-          {Parameter::value("doors", "where flow is counted; their width sets the queueing time",
+          {Parameter::value("doors", "segments where flow is counted; they set the queueing time",
                             "[[X0, Y0, X1, Y1], ...]", read_segments, false),
            Parameter::value("streets", "boxes, longer along the flow, where lanes are measured",
                             "[[X0, Y0, X1, Y1], ...]", read_boxes, false),

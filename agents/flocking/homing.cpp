@@ -5,6 +5,7 @@
 #include "agents/flocking/guides.h"
 #include "agents/flocking/passages.h"
 #include "agents/flocking/stalls.h"
+#include "agents/simulation/goals.h"
 #include "agents/simulation/queries.h"
 
 namespace chase::agents {
@@ -15,7 +16,7 @@ class Homing final : public Behaviour {
   Homing(const GroupContext& context, const Arguments& arguments)
       : group_(context.group),
         rules_(BoidRules::read(arguments)),
-        region_(*arguments.given("goal")),
+        places_(Region(*arguments.given("goal"))),
         goals_(arguments.whole("goals")),
         arrival_(arguments.real("arrival")),
         guide_(make_guide(context, arguments)) {
@@ -121,9 +122,9 @@ class Homing final : public Behaviour {
 
   void draw_goal(Simulation& simulation) {
     const Group& group = simulation.group(group_);
-    goal_ = region_.place(simulation.roadmap(), reached_, goals_,
-                          std::max(group.plan.radius, simulation.roadmap().clearance()),
-                          simulation.random());
+    goal_ = places_.draw(simulation, reached_, goals_,
+                         std::max(group.plan.radius, simulation.roadmap().clearance()),
+                         simulation.random());
     for (const AgentId id : group.members) simulation.agents().route[id].go_to(goal_);
     for (Boid& boid : boids_) boid.arrived = false;
     if (passages_) passages_->reset(simulation);
@@ -133,7 +134,7 @@ class Homing final : public Behaviour {
 
   GroupId group_;
   BoidRules rules_;
-  Region region_;
+  Goals places_;
   std::uint32_t goals_;
   float arrival_;
   std::unique_ptr<Guide> guide_;

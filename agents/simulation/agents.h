@@ -64,8 +64,13 @@ struct Agents {
 
   /// False if one is wholly above the other, as on another storey.
   bool level_with(AgentId one, AgentId other) const {
-    return surface[one] == surface[other] ||
-           (z[one] < z[other] + height[other] && z[other] < z[one] + height[one]);
+    return level_with(one, surface[one], z[one], other);
+  }
+
+  /// The same if the first stood on that surface, with its feet at that height.
+  bool level_with(AgentId one, SurfaceId on, float feet, AgentId other) const {
+    return on == surface[other] ||
+           (feet < z[other] + height[other] && z[other] < feet + height[one]);
   }
 };
 

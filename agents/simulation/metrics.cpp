@@ -48,6 +48,7 @@ const std::vector<Metric>& loop_metrics() {
       {"roadmap_nodes", "samples and landmarks"},
       {"steps", "how many were taken"},
       {"time", "the same in the scene's time"},
+      {"overlapping_starts", "agents that began inside an earlier one"},
       {"unreachable", "agents that have no way to their goal at the end"},
       {"decisions", "one for each agent and step"},
       {"searches", "of the roadmap; the oracle needs none"},
@@ -71,6 +72,7 @@ std::vector<double> Simulation::plain_metrics() const {
   own.set("roadmap_nodes", static_cast<double>(roadmap_->node_count()));
   own.set("steps", steps_);
   own.set("time", time());
+  own.set("overlapping_starts", static_cast<double>(overlapping_starts_));
   own.set("unreachable", static_cast<double>(std::ranges::count_if(order_, [&](AgentId id) {
             return agents_.present(id) && agents_.route[id].unreachable();
           })));

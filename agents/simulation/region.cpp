@@ -118,19 +118,28 @@ std::optional<Place> Region::draw(const Roadmap& roadmap, float radius, Random& 
   return place && world.fits(*place, radius) ? place : std::nullopt;
 }
 
-Place Region::place(const Roadmap& roadmap, std::size_t index, std::size_t count, float radius,
-                    Random& random) const {
+std::optional<Place> Region::find(const Roadmap& roadmap, std::size_t index, std::size_t count,
+                                  float radius, Random& random) const {
   if (is_area()) {
     const int tries = form_ == Form::anywhere ? 200 : 20'000;
     for (int attempt = 0; attempt < tries; ++attempt) {
-      if (const std::optional<Place> place = draw(roadmap, radius, random)) return *place;
+      if (const std::optional<Place> place = draw(roadmap, radius, random)) return place;
     }
+    return std::nullopt;
+  }
+  const World& world = roadmap.world();
+  const std::optional<Place> place = locate_near(world, pattern_point(index, count), z_, *source_);
+  return place && world.fits(*place, radius * (1 - World::kSkin)) ? place : std::nullopt;
+}
+
+Place Region::place(const Roadmap& roadmap, std::size_t index, std::size_t count, float radius,
+                    Random& random) const {
+  if (const std::optional<Place> place = find(roadmap, index, count, radius, random)) return *place;
+  if (is_area()) {
     source_->fail(
         concat(source_->key(), ": walls leave no room here for an agent of radius ", radius));
   }
   const Vec2 point = pattern_point(index, count);
-  const std::optional<Place> place = locate_near(roadmap.world(), point, z_, *source_);
-  if (place && roadmap.world().fits(*place, radius * (1 - World::kSkin))) return *place;
   source_->fail(
       concat(source_->key(), ": an agent of radius ", radius, " at [", point.x, ", ", point.y,
              "] would be ",

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,15 @@ class Region {
   /// main component. Fails, with the region's line, if there is no room.
   Place place(const Roadmap& roadmap, std::size_t index, std::size_t count, float radius,
               Random& random) const;
+
+  /// The same, but nothing if there is no room.
+  std::optional<Place> find(const Roadmap& roadmap, std::size_t index, std::size_t count,
+                            float radius, Random& random) const;
+
+  /// How many places a pattern has for `count` agents.
+  std::size_t pattern_size(std::size_t count) const {
+    return form_ == Form::points ? points_.size() : count;
+  }
 
  private:
   enum class Form : std::uint8_t { anywhere, area, points, line, circle, grid };

@@ -29,6 +29,21 @@ unsigned default_threads(const Scene& scene) {
   return agents < kFewestToShare ? 1 : omp_get_max_threads();
 }
 
+bool is_inside_an_earlier(const Simulation& simulation, AgentId id) {
+  const Agents& agents = simulation.agents();
+  bool inside = false;
+  const auto test = [&](const Neighbour& other) {
+    const float touch = (agents.radius[id] + agents.radius[other.id]) * (1 - World::kSkin);
+    inside = inside || (other.id < id && other.distance_squared < square(touch) &&
+                        agents.level_with(id, other.id));
+  };
+  if (agents.present(id)) {
+    simulation.neighbours().for_each_near(agents.position[id],
+                                          agents.radius[id] + simulation.largest_radius(), test);
+  }
+  return inside;
+}
+
 }  // namespace
 
 // Aligned, so that no two threads write to one cache line.
@@ -63,6 +78,8 @@ Simulation::Simulation(const Scene& scene, const Venue& venue, const RunOptions&
     stages_.push_back(stage.entry.make({*this}, stage.arguments));
   }
   if (neighbours_stale_) refresh_neighbours();
+  overlapping_starts_ =
+      std::ranges::count_if(order_, [&](AgentId id) { return is_inside_an_earlier(*this, id); });
 }
 
 Simulation::~Simulation() = default;

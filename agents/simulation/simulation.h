@@ -167,6 +167,7 @@ class Simulation {
   std::vector<std::string> state_names_{""};
   std::vector<double> samples_;
   float largest_radius_ = 0;
+  std::size_t overlapping_starts_ = 0;
   std::uint32_t steps_ = 0;
   bool stopped_ = false;
   double run_seconds_ = 0;

@@ -11,13 +11,29 @@ constexpr std::uint64_t kFirstStream = 16;
 // The agents placed so far, in a list for each cell.
 class Occupancy {
  public:
-  Occupancy(const Agents& agents, const Box& box)
+  Occupancy(const Agents& agents, const World& world)
       : agents_(agents),
-        cells_(Cells::about(box, 4 * std::size_t{agents.size()})),
+        period_(world.period()),
+        cells_(Cells::about(world.bounds(), 4 * std::size_t{agents.size()})),
         latest_(cells_.count(), kNoAgent),
         earlier_(agents.size()) {}
 
   bool has_room(Place place, float radius) const {
+    const auto is_free_at = [&](float shift) {
+      return is_free({place.at + Vec2{shift, 0}, place.surface}, radius);
+    };
+    return is_free_at(0) && (period_ == 0 || (is_free_at(period_) && is_free_at(-period_)));
+  }
+
+  void add(AgentId id) {
+    AgentId& latest = latest_[cells_.index(agents_.position[id])];
+    earlier_[id] = latest;
+    latest = id;
+    largest_ = std::max(largest_, agents_.radius[id]);
+  }
+
+ private:
+  bool is_free(Place place, float radius) const {
     return !cells_.along(
         place.at, place.at, radius + largest_, [&](std::size_t first, std::size_t last) {
           for (std::size_t cell = first; cell <= last; ++cell) {
@@ -32,15 +48,8 @@ class Occupancy {
         });
   }
 
-  void add(AgentId id) {
-    AgentId& latest = latest_[cells_.index(agents_.position[id])];
-    earlier_[id] = latest;
-    latest = id;
-    largest_ = std::max(largest_, agents_.radius[id]);
-  }
-
- private:
   const Agents& agents_;
+  float period_;
   Cells cells_;
   std::vector<AgentId> latest_;
   std::vector<AgentId> earlier_;
@@ -78,7 +87,7 @@ void equip(Agents& agents, AgentId id, const GroupPlan& plan) {
 Agents spawn_agents(const Scene& scene, const Roadmap& roadmap, std::uint64_t seed) {
   constexpr int kTriesForRoom = 50;
   Agents agents = blank_agents(scene, seed);
-  Occupancy occupancy(agents, roadmap.world().bounds());
+  Occupancy occupancy(agents, roadmap.world());
   for (AgentId id = 0; id < agents.size(); ++id) {
     const GroupPlan& plan = scene.groups[agents.group[id]];
     Random& random = agents.random[id];

@@ -10,15 +10,12 @@ namespace {
 
 constexpr std::array<std::string_view, 4> kThens{"stay", "leave", "again", "restart"};
 
-bool has_room(const Simulation& simulation, AgentId id, Vec2 at) {
+// Whether an agent would touch another if it were put at a place.
+bool would_touch(const Simulation& simulation, AgentId id, Place place, AgentId other) {
   const Agents& agents = simulation.agents();
-  bool room = true;
-  simulation.neighbours().for_each_near(
-      at, agents.radius[id] + simulation.largest_radius(), [&](const Neighbour& other) {
-        room = room && (other.id == id || other.distance_squared >=
-                                              square(agents.radius[id] + agents.radius[other.id]));
-      });
-  return room;
+  const Vec2 gap = simulation.world().offset(place.at, agents.position[other]);
+  return other != id && length_squared(gap) < square(agents.radius[id] + agents.radius[other]) &&
+         agents.level_with(id, place.surface, simulation.world().height_at(place), other);
 }
 
 }  // namespace
@@ -29,6 +26,7 @@ Walk::Walk(const GroupContext& context, const Arguments& arguments)
       then_(
           static_cast<Then>(std::ranges::find(kThens, arguments.choice("then")) - kThens.begin())),
       walkers_(context.simulation.agents().size()),
+      goals_drawn_(walkers_.size()),
       unfinished_(context.simulation.group(group_).members.size()),
       busy_(unfinished_ > 0) {
   Simulation& simulation = context.simulation;
@@ -38,8 +36,12 @@ Walk::Walk(const GroupContext& context, const Arguments& arguments)
     heading_ = direction(radians(read_real(*heading)));
     unfinished_ = 0;
   } else {
-    goal_.emplace(goal);
-    if (goal_->is_area()) goal_box_ = bounds_of(goal_->points());
+    const Region& region = goals_.emplace(Region(goal)).region();
+    if (region.is_area()) {
+      goal_box_ = bounds_of(region.points());
+    } else if (then_ == Then::again && region.pattern_size(unfinished_) == 1) {
+      goal.fail("with then = \"again\", the goal needs more than one place");
+    }
   }
   const float period = arguments.real("enter_over");
   Agents& agents = simulation.agents();
@@ -55,7 +57,7 @@ Walk::Walk(const GroupContext& context, const Arguments& arguments)
 }
 
 Vec2 Walk::decide(const Simulation& simulation, Turn& turn) {
-  return goal_ ? simulation.follow(turn) : heading_ * simulation.agents().speed[turn.id];
+  return goals_ ? simulation.follow(turn) : heading_ * simulation.agents().speed[turn.id];
 }
 
 void Walk::after_step(Simulation& simulation) {
@@ -71,7 +73,7 @@ void Walk::after_step(Simulation& simulation) {
       const Vec2 at = agents.position[id];
       const bool near = length_squared(walker.goal.at - at) <= square(arrival_) ||
                         (exits && goal_box_.contains(at));
-      if (near && goal_ && is_there(simulation, id, walker)) {
+      if (near && goals_ && is_there(simulation, id, walker)) {
         arrive(simulation, id, walker);
       } else if (then_ == Then::again && !may_yet_arrive(simulation, id)) {
         set_out(simulation, id, walker);
@@ -89,26 +91,33 @@ void Walk::after_step(Simulation& simulation) {
 // Like a person at a full doorway, it waits outside until its place is free.
 void Walk::enter(Simulation& simulation, AgentId id, Walker& walker) {
   Agents& agents = simulation.agents();
-  const Place place = simulation.group(group_).plan.start.place(
-      simulation.roadmap(), agents.rank[id], simulation.group(group_).members.size(),
-      agents.radius[id], agents.random[id]);
-  const auto touches = [&](Vec2 other) {
-    return distance(other, place.at) < 2 * agents.radius[id];
-  };
-  if (!has_room(simulation, id, place.at) || std::ranges::any_of(entered_, touches)) return;
-  entered_.push_back(place.at);
+  const Group& group = simulation.group(group_);
+  // The start had room at first, though an obstacle may stand there now.
+  const Place place =
+      group.plan.start.place(*simulation.venue().eras().front().roadmap, agents.rank[id],
+                             group.members.size(), agents.radius[id], agents.random[id]);
+  const auto touches = [&](AgentId other) { return would_touch(simulation, id, place, other); };
+  bool taken = !simulation.world().fits(place, agents.radius[id] * (1 - World::kSkin)) ||
+               std::ranges::any_of(entered_, touches);
+  simulation.neighbours().for_each_near(
+      place.at, agents.radius[id] + simulation.largest_radius(),
+      [&](const Neighbour& other) { taken = taken || touches(other.id); });
+  if (taken) return;
+  entered_.push_back(id);
   simulation.put(id, place);
   simulation.set_presence(id, Presence::present);
   set_out(simulation, id, walker);
 }
 
-void Walk::set_out(Simulation& simulation, AgentId id, Walker& walker) const {
+void Walk::set_out(Simulation& simulation, AgentId id, Walker& walker) {
   Agents& agents = simulation.agents();
   walker = {.from = agents.place(id), .since = simulation.time(), .phase = Phase::walking};
-  if (!goal_) return;
-  walker.goal =
-      goal_->place(simulation.roadmap(), agents.rank[id], simulation.group(group_).members.size(),
-                   agents.radius[id], agents.random[id]);
+  if (!goals_) return;
+  const std::size_t count = simulation.group(group_).members.size();
+  // One who goes on takes a pattern's places in turn.
+  const std::size_t index = agents.rank[id] + (then_ == Then::again ? goals_drawn_[id]++ : 0);
+  walker.goal = goals_->draw(simulation, index % goals_->region().pattern_size(count), count,
+                             agents.radius[id], agents.random[id]);
   agents.route[id].go_to(walker.goal);
 }
 
@@ -120,7 +129,7 @@ bool Walk::is_there(const Simulation& simulation, AgentId id, const Walker& walk
     return simulation.world().clear(agents.place(id), walker.goal, 0);
   }
   // Any part of an exit will do.
-  return agents.surface[id] == walker.goal.surface && goal_->contains(at);
+  return agents.surface[id] == walker.goal.surface && goals_->region().contains(at);
 }
 
 void Walk::arrive(Simulation& simulation, AgentId id, Walker& walker) {
@@ -138,7 +147,7 @@ void Walk::arrive(Simulation& simulation, AgentId id, Walker& walker) {
 }
 
 Status Walk::status(const Simulation& /*simulation*/) const {
-  if (!goal_ || then_ == Then::again || then_ == Then::restart) return Status::indifferent;
+  if (!goals_ || then_ == Then::again || then_ == Then::restart) return Status::indifferent;
   return busy_ ? Status::busy : Status::done;
 }
 
@@ -148,8 +157,10 @@ void Walk::report(const Simulation& /*simulation*/, Report& report) const {
 }
 
 void Walk::draw(const Simulation& /*simulation*/, Sketch& sketch) const {
-  if (sketch.first() && goal_ && goal_->is_area() && !goal_->points().empty()) {
-    sketch.shape(Trace::Shape::Kind::goal, goal_->points(), goal_->z(), group_);
+  if (!sketch.first() || !goals_) return;
+  const Region& region = goals_->region();
+  if (region.is_area() && !region.points().empty()) {
+    sketch.shape(Trace::Shape::Kind::goal, region.points(), region.z(), group_);
   }
 }
 

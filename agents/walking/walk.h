@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "agents/simulation/simulation.h"
+#include "agents/simulation/goals.h"
 
 namespace chase::agents {
 
@@ -46,19 +46,20 @@ class Walk final : public Behaviour {
   };
 
   void enter(Simulation& simulation, AgentId id, Walker& walker);
-  void set_out(Simulation& simulation, AgentId id, Walker& walker) const;
+  void set_out(Simulation& simulation, AgentId id, Walker& walker);
   bool is_there(const Simulation& simulation, AgentId id, const Walker& walker) const;
   void arrive(Simulation& simulation, AgentId id, Walker& walker);
 
   GroupId group_;
-  std::optional<Region> goal_;
+  std::optional<Goals> goals_;
   Box goal_box_;
   Vec2 heading_;
   float arrival_;
   Then then_;
-  std::vector<Walker> walkers_;  // by id
+  std::vector<Walker> walkers_;           // by id
+  std::vector<std::size_t> goals_drawn_;  // by id
   std::vector<Trip> new_trips_;
-  std::vector<Vec2> entered_;  // in this step, so not yet among the neighbours
+  std::vector<AgentId> entered_;  // in this step, so not yet among the neighbours
   std::size_t unfinished_;
   bool busy_;  // somebody may yet arrive
   std::size_t arrivals_ = 0;

@@ -335,6 +335,51 @@ TEST(CrowdMeasures, AFileThroughADoorHasTheFlowAndTheTimesOfItsSpacing) {
   EXPECT_NEAR(staged.metric("density"), 5.0 / 200, 1e-6);
 }
 
+// Five walkers pass any place 2 s apart.
+std::string file_of_five() {
+  return walkers(
+      "a", "count = 5\nspeed = 1\nstart.line = [[1, 5], [9, 5]]\ngoal = [19, 5]\nthen = 'leave'");
+}
+
+TEST(CrowdMeasures, EachDoorCountsWhicheverWayItsEndsAreGiven) {
+  for (const char* second : {"[14, 3, 14, 7]", "[14, 7, 14, 3]"}) {
+    Staged staged(room(file_of_five(), {concat("crowd.doors=[[10, 3, 10, 7], ", second, ']')}));
+    EXPECT_NEAR(staged.finish().metric("flow"), 9.0 / (8 + 4) / 8, 0.002) << second;
+  }
+}
+
+TEST(CrowdMeasures, ADoorCountsThoseWhoLeaveInTheSameStep) {
+  Staged staged(room(file_of_five(), {"group.a.goal={ box = [18, 4.99, 20, 5.01] }",
+                                      "group.a.arrival=0.001", "crowd.doors=[[18, 3, 18, 7]]"}));
+  EXPECT_NEAR(staged.finish().metric("flow"), 0.5 / 4, 0.002);
+}
+
+TEST(CrowdMeasures, AReturnTripIsAPassageAndJostlingIsNone) {
+  const auto patrol = [](const char* points) {
+    Staged staged(room(
+        walkers("a",
+                concat("speed = 1\nstart = [5, 5]\narrival = 0.01\nthen = 'again'\ngoal.points = ",
+                       points)),
+        {"crowd.doors=[[10, 3, 10, 7]]"}));
+    return staged.finish().metric("flow");
+  };
+  EXPECT_NEAR(patrol("[[15, 5], [5, 5]]"), 0.1 / 4, 0.001);
+  EXPECT_TRUE(std::isnan(patrol("[[10.3, 5], [9.7, 5]]")));
+}
+
+TEST(CrowdMeasures, ADoorOfAPeriodicWorldIsPassedOnceALap) {
+  Staged staged(room(walkers("a", "speed = 1\nstart = [5, 5]\ngoal.heading = 0"),
+                     {"world.periodic=true", "crowd.doors=[[10, 3, 10, 7]]"}));
+  EXPECT_NEAR(staged.finish().metric("flow"), 1.0 / 20 / 4, 0.0002);
+}
+
+TEST(CrowdMeasures, StartingOverUndoesNoBreach) {
+  const std::string police =
+      "[[group]]\nbehaviour = 'stand'\ncount = 2\nstart.line = [[12, 1], [12, 9]]";
+  Staged staged(room(file_of_five() + police, {"group.a.then=restart", "crowd.cordons=['stand']"}));
+  EXPECT_EQ(staged.finish().metric("breaches"), 5);
+}
+
 TEST(CrowdMeasures, ATripIsLateAfterThreeFreeTimesAndTheQueueingTime) {
   // It takes 35 s, where 9.5 s would be free. A door of 0.1 m allows 7.7 s more.
   const std::string text =
@@ -356,10 +401,17 @@ TEST(CrowdMeasures, LanesFormAtTheCrosswalk) {
 TEST(CrowdMeasures, ACorridorSlowsAsItFills) {
   double faster = 1.35;
   for (const int count : {25, 75, 125, 175}) {
-    Staged staged(shipped_scene("corridor", {concat("group.walkers.count=", count)}));
-    const double speed = staged.finish().metric("mean_speed");
+    constexpr std::uint64_t kSeeds = 4;  // near the onset of jams, one run says little
+    double speed = 0;
+    double published = 0;
+    for (std::uint64_t seed = 1; seed <= kSeeds; ++seed) {
+      Staged staged(shipped_scene("corridor", {concat("group.walkers.count=", count)}),
+                    {.seed = seed, .threads = 1});
+      speed += staged.finish().metric("mean_speed") / kSeeds;
+      published = staged.metric("weidmann_speed");
+    }
     EXPECT_LT(speed, faster - (count > 25 ? 0.1 : 0));
-    EXPECT_NEAR(speed, staged.metric("weidmann_speed"), 0.3);
+    EXPECT_NEAR(speed, published, 0.3);
     faster = speed;
   }
 }

@@ -168,6 +168,50 @@ TEST(Simulation, AWalkerThatGoesOnPassesOverGoalsThatItCannotReach) {
   EXPECT_GT(staged.finish().metric("arrivals"), 20);
 }
 
+TEST(Simulation, AWalkerThatGoesOnTakesPointsInTurnAndNeedsMoreThanOne) {
+  Staged staged(scene_text(
+      kDetour, {"group.goal={ points = [[2, 12], [2, 2]] }", "group.then=again", "steps=450"}));
+  EXPECT_EQ(staged.finish().metric("arrivals"), 4);
+  EXPECT_NEAR(staged.metric("travel_time"), 10, 0.2);
+  EXPECT_THROW(Staged(scene_text(kDetour, {"group.then=again"})), InputError);
+}
+
+TEST(Simulation, AWalkerEntersAboveSomebodyButNotOnTopOfThem) {
+  const char* const storeys = R"(
+      steps = 300
+      world = { size = [20, 10], floor = { box = [0, 0, 20, 10], z = 3 } }
+      group = [{ behaviour = "stand", start = [2, 5] },
+               { behaviour = "walk", start = [2, 5, 3], goal = [9, 5, 3], enter_over = 1 }])";
+  EXPECT_EQ(Staged(scene_text(storeys)).finish().metric("arrivals"), 1);
+  EXPECT_EQ(Staged(scene_text(storeys, {"group.0.start=[2, 5, 3]"})).finish().metric("arrivals"),
+            0);
+}
+
+TEST(Simulation, AWalkerWaitsWhileAnObstacleCoversItsStartOrItsGoal) {
+  Staged start(
+      scene_text(kDetour, {"world.obstacle={ box = [1, 1, 3, 3], appears = 0.05, vanishes = 10 }",
+                           "group.enter_over=5"}));
+  EXPECT_NEAR(start.finish().metric("time"), 10 + 16, 0.3);
+  EXPECT_NEAR(start.metric("travel_time"), 16, 0.3);
+  Staged goal(scene_text(kDetour, {"world.obstacle={ box = [17, 1, 19, 3], vanishes = 10 }"}));
+  EXPECT_NEAR(goal.finish().metric("travel_time"), 10 + 16, 0.3);
+  EXPECT_THROW(Staged(scene_text(kDetour, {"world.obstacle.box=[17, 1, 19, 3]"})), InputError);
+}
+
+TEST(Simulation, ThoseWhoBeginInsideAnEarlierAgentAreCounted) {
+  EXPECT_EQ(Staged(scene_text(kDetour, {"group.count=4"})).metric("overlapping_starts"), 3);
+  for (const char* room : {"group.enter_over=5", "group.start={ box = [1, 1, 8, 8] }"}) {
+    EXPECT_EQ(Staged(scene_text(kDetour, {"group.count=4", room})).metric("overlapping_starts"), 0);
+  }
+}
+
+TEST(Simulation, StartsKeepApartAcrossTheSeamOfAPeriodicWorld) {
+  const Setting ring = scene_text(R"(
+      world = { size = [2, 100], periodic = true }
+      group = { behaviour = "stand", count = 200, start = { box = [0, 0, 2, 100] } })");
+  EXPECT_EQ(Staged(ring).metric("overlapping_starts"), 0);
+}
+
 TEST(Simulation, AWalkerWaitsForADoorToOpenAndGoesRoundOneThatShuts) {
   Staged opens(scene_text(kDetour, {"world.obstacle={ box = [9, 0, 11, 20], vanishes = 10 }"}));
   EXPECT_NEAR(opens.finish().metric("travel_time"), 10 + 16, 0.3);
