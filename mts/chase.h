@@ -69,8 +69,8 @@ struct ChaseResult {
 };
 
 /// Plays one chase. Throws std::invalid_argument unless `start` has a passable cell for each agent,
-/// or if a hunter refuses the chase in Hunter::foresee(); and std::logic_error if a prey chooses an
-/// illegal move.
+/// for conditions that are out of range or do not fit the map, or if a hunter refuses the chase in
+/// Hunter::foresee(); and std::logic_error if a prey chooses an illegal move.
 ChaseResult run_chase(const World& world, const Team<Hunter>& hunters, const Team<Prey>& prey,
                       const Start& start, const Rules& rules = {});
 

@@ -38,9 +38,9 @@ class World {
   /// The database with a distance index, which the first call loads or builds.
   const Database& indexed_database() const;
 
-  /// Whether a path joins two passable cells. It reads nothing from the database.
+  /// Whether a path joins two cells. It reads nothing from the database.
   bool connected(Cell a, Cell b) const {
-    return components_.around(a).data() == components_.around(b).data();
+    return map_.passable(a) && components_.around(a).data() == components_.around(b).data();
   }
 
  private:

@@ -47,7 +47,7 @@ void choose_weights(const Map& map, MoveGraph& graph) {
 }  // namespace
 
 MoveGraph move_graph(const Map& map, Moves moves) {
-  MoveGraph graph{.moves = moves,
+  MoveGraph graph{.moves = checked(moves),
                   .position = map.passable_cells(),
                   .no_path = symbol_count(moves),
                   .mask_bits = symbol_count(moves) + 1};

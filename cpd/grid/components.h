@@ -16,8 +16,11 @@ class Components {
 
   std::size_t count() const { return members_.size(); }
 
-  /// The cells that a passable cell can reach, itself included, row by row.
-  std::span<const Cell> around(Cell cell) const { return members_[label_[map_.index(cell)]]; }
+  /// The cells that a cell can reach, itself included, row by row; none unless it is passable.
+  std::span<const Cell> around(Cell cell) const {
+    if (!map_.passable(cell)) return {};
+    return members_[label_[map_.index(cell)]];
+  }
 
   /// The cells of the largest component, row by row; none if nothing is passable.
   std::span<const Cell> largest() const;

@@ -33,7 +33,9 @@ void Map::set_cost(Cell cell, double cost) {
   const auto percent = static_cast<std::uint16_t>(std::lround(cost * 100));
   if (percent == cost_percent(cell)) return;
   percent_.resize(cell_count(), 100);
+  if (percent_[index(cell)] == 100) ++terrain_cells_;
   percent_[index(cell)] = percent;
+  if (percent == 100 && --terrain_cells_ == 0) percent_.clear();
 }
 
 MoveMask Map::legal_moves(Cell cell, Moves moves) const {

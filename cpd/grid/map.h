@@ -59,7 +59,7 @@ class Map {
     return has_terrain() ? percent_[index(cell)] : 100;
   }
 
-  /// Whether any cost has been set to other than 1.
+  /// Whether any cell costs other than 1.
   bool has_terrain() const { return !percent_.empty(); }
 
   /// The moves from `cell` that end on a passable cell and cut no corner.
@@ -81,7 +81,8 @@ class Map {
   std::int32_t width_;
   std::int32_t height_;
   std::vector<bool> passable_;
-  std::vector<std::uint16_t> percent_;
+  std::vector<std::uint16_t> percent_;  // empty while every cell costs 1
+  std::size_t terrain_cells_ = 0;
 };
 
 }  // namespace chase

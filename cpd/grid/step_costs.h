@@ -1,10 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
 
 #include "cpd/grid/moves.h"
 
 namespace chase {
+
+/// Refuses another number that was cast to Moves.
+inline Moves checked(Moves moves) {
+  if (moves == Moves::four || moves == Moves::eight) return moves;
+  throw std::invalid_argument("there must be 4 or 8 moves");
+}
 
 /// Whole-number costs for the two kinds of step, so that equal paths tie exactly.
 struct StepCosts {

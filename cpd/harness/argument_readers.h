@@ -9,6 +9,9 @@
 
 namespace chase {
 
+/// Throws std::invalid_argument if a parameter would refuse its own default.
+void check_default(std::string_view owner, const Parameter& parameter);
+
 /// Reads settings such as "eps=3", and gives the other parameters their defaults. Throws
 /// std::invalid_argument, with `owner` in the message.
 Arguments parse_arguments(std::string_view owner, std::span<const Parameter> parameters,

@@ -12,7 +12,7 @@ struct Limit {
 
   Unit unit = Unit::none;
   std::uint64_t amount = 0;   ///< Positive, unless the unit is `none`.
-  std::string name = "none";  ///< As the user wrote it.
+  std::string name = "none";  ///< For reports. parse_limit() keeps the text that it read.
 };
 
 /// Reads "none", a duration ("3us", "0.5ms") or expansions ("500exp"). Throws

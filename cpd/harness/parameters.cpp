@@ -57,7 +57,7 @@ void take_text(std::string_view owner, const Parameter& parameter, std::string_v
       reject(owner, unknown_name(parameter.name, text, parameter.choices));
     }
     arguments.choices.emplace(parameter.name, text);
-  } else if (parameter.check) {
+  } else if (parameter.scene.check) {
     reject(owner, parameter.name + " can only be set in a scene");
   } else {
     const auto value = parse_number<double>(text);
@@ -77,8 +77,8 @@ void take_setting(const Parameter& parameter, const Setting& value, Arguments& a
       value.fail(unknown_name(parameter.name, value.text(), parameter.choices));
     }
     arguments.choices.emplace(parameter.name, value.text());
-  } else if (parameter.check) {
-    parameter.check(value);
+  } else if (parameter.scene.check) {
+    parameter.scene.check(value);
   } else if (accepts(parameter, value.number())) {
     arguments.numbers.emplace(parameter.name, value.number());
   } else {
@@ -91,9 +91,17 @@ void take_setting(const Parameter& parameter, const Setting& value, Arguments& a
 void take_default(const Parameter& parameter, Arguments& arguments) {
   if (!parameter.choices.empty()) {
     arguments.choices.emplace(parameter.name, parameter.choices.front());
-  } else if (!parameter.is_path && !parameter.check) {
+  } else if (!parameter.is_path && !parameter.scene.check) {
     arguments.numbers.emplace(parameter.name, parameter.fallback);
   }
+}
+
+template <class Value>
+const Value& value_named(const std::map<std::string, Value>& values, std::string_view kind,
+                         const std::string& name) {
+  const auto found = values.find(name);
+  if (found != values.end()) return found->second;
+  throw std::out_of_range(concat("no parameter named ", quote(name), " takes a ", kind));
 }
 
 }  // namespace
@@ -118,9 +126,25 @@ Parameter Parameter::value(std::string name, std::string help, std::string form,
                            std::function<void(const Setting&)> check, bool required) {
   return {.name = std::move(name),
           .help = std::move(help),
-          .form = std::move(form),
-          .check = std::move(check),
-          .required = required};
+          .scene = {std::move(form), std::move(check), required}};
+}
+
+double Arguments::at(const std::string& name) const { return value_named(numbers, "number", name); }
+
+const std::string& Arguments::path(const std::string& name) const {
+  return value_named(paths, "path", name);
+}
+
+const std::string& Arguments::choice(const std::string& name) const {
+  return value_named(choices, "choice", name);
+}
+
+void check_default(std::string_view owner, const Parameter& parameter) {
+  const bool is_number = !parameter.is_path && !parameter.is_flag && parameter.choices.empty() &&
+                         !parameter.scene.check;
+  if (!is_number || accepts(parameter, parameter.fallback)) return;
+  reject(owner, concat("the default of ", parameter.name, " must be ", expectation(parameter),
+                       ", not ", parameter.fallback));
 }
 
 Arguments parse_arguments(std::string_view owner, std::span<const Parameter> parameters,
@@ -151,7 +175,7 @@ Arguments read_arguments(const Setting& table, std::span<const Parameter> parame
   table.allow_only(other_keys);
   Arguments arguments;
   for (const Parameter& parameter : parameters) {
-    if (parameter.is_path || parameter.required || table.find(parameter.name) != nullptr) {
+    if (parameter.is_path || parameter.scene.required || table.find(parameter.name) != nullptr) {
       take_setting(parameter, table.at(parameter.name), arguments);
     }
     take_default(parameter, arguments);

@@ -14,6 +14,17 @@ namespace chase {
 
 class Setting;  // A scene's value. Neither it nor a member that takes one is part of the interface.
 
+namespace detail {
+
+/// Of a value that only a scene can hold, such as a region. It has no default.
+struct SceneValue {
+  std::string form{};                           ///< How the help shows it.
+  std::function<void(const Setting&)> check{};  ///< Refuses a bad one.
+  bool required = false;
+};
+
+}  // namespace detail
+
 /// What a user may set after an algorithm's name, as in "iara:eps=3", or in a scene's table.
 struct Parameter {
   static constexpr int kAnyDecimals = -1;
@@ -27,12 +38,7 @@ struct Parameter {
   bool is_path = false;  ///< It takes a file's name instead, and has no default.
   bool is_flag = false;
   std::vector<std::string> choices{};  ///< If there are any, the first is the default.
-
-  /// For a value that only a scene can hold, such as a region: how the help shows it, and what
-  /// refuses a bad one. It has no default.
-  std::string form{};
-  std::function<void(const Setting&)> check{};
-  bool required = false;
+  detail::SceneValue scene{};
 
   static Parameter real(std::string name, std::string help, double fallback, double least,
                         double most);
@@ -55,10 +61,12 @@ struct Arguments {
   std::map<std::string, std::string> choices{};
   std::map<std::string, std::shared_ptr<const Setting>> settings{};
 
-  double at(const std::string& name) const { return numbers.at(name); }
+  // These throw std::out_of_range for a name that no parameter of that kind has.
+  double at(const std::string& name) const;
+  const std::string& path(const std::string& name) const;
+  const std::string& choice(const std::string& name) const;
   float real(const std::string& name) const { return static_cast<float>(at(name)); }
   bool flag(const std::string& name) const { return at(name) != 0; }
-  const std::string& choice(const std::string& name) const { return choices.at(name); }
 
   /// The value as a scene gave it, with its line; null if it did not.
   const Setting* given(const std::string& name) const {

@@ -8,12 +8,13 @@
 
 namespace chase::detail {
 
-void check_new_name(std::string_view kind, std::string_view name,
-                    const std::vector<std::string>& names) {
+void check_new_entry(std::string_view kind, std::string_view name,
+                     std::span<const Parameter> parameters, const std::vector<std::string>& names) {
   if (name.empty() || name.find_first_of(":,= ") != std::string_view::npos ||
       std::ranges::count(names, name) > 0) {
     throw std::invalid_argument(concat("a new ", kind, " cannot be named ", quote(name)));
   }
+  for (const Parameter& parameter : parameters) check_default(name, parameter);
 }
 
 std::size_t place_of_name(std::string_view kind, std::string_view name,

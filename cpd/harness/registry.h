@@ -15,8 +15,8 @@ namespace chase {
 namespace detail {
 
 // The parts of Registry that are the same for every kind. Each throws as its caller says.
-void check_new_name(std::string_view kind, std::string_view name,
-                    const std::vector<std::string>& names);
+void check_new_entry(std::string_view kind, std::string_view name,
+                     std::span<const Parameter> parameters, const std::vector<std::string>& names);
 std::size_t place_of_name(std::string_view kind, std::string_view name,
                           const std::vector<std::string>& names);
 Arguments arguments_after_name(std::string_view text, std::span<const Parameter> parameters);
@@ -45,9 +45,10 @@ class Registry {
   /// `kind` names the products in errors: "hunter".
   explicit Registry(std::string kind) : kind_(std::move(kind)) {}
 
-  /// Throws std::invalid_argument for a name that is taken, or that no list could hold.
+  /// Throws std::invalid_argument for a name that is taken, or that no list could hold, and for a
+  /// parameter that would refuse its own default.
   void add(Entry entry) {
-    detail::check_new_name(kind_, entry.name, names());
+    detail::check_new_entry(kind_, entry.name, entry.parameters, names());
     entries_.push_back(std::move(entry));
   }
 

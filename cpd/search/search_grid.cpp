@@ -9,7 +9,7 @@
 namespace chase {
 
 SearchGrid::SearchGrid(const Map& map, Moves moves)
-    : moves_(moves), width_(map.width()), legal_(map.cell_count()) {
+    : moves_(checked(moves)), width_(map.width()), legal_(map.cell_count()) {
   for (const Cell cell : map.passable_cells()) legal_[id(cell)] = map.legal_moves(cell, moves);
   for (const Move move : moves_of(moves)) {
     offset_[static_cast<std::size_t>(move)] = id(step({0, 0}, move));

@@ -52,7 +52,7 @@ PreyRegistry::Entry recorded_prey() {
           with_pace({{.name = "file", .help = "the file of moves", .is_path = true}}, 0),
           [](const World& world, const Arguments& arguments) {
             return std::make_unique<RecordedPrey>(world, pace_of(arguments),
-                                                  arguments.paths.at("file"));
+                                                  arguments.path("file"));
           }};
 }
 

@@ -25,8 +25,10 @@ Json parameter_json(const Parameter& parameter) {
   } else if (!parameter.choices.empty()) {
     json.update(
         {{"type", "choice"}, {"default", parameter.choices[0]}, {"choices", parameter.choices}});
-  } else if (parameter.check) {
-    json.update({{"type", "value"}, {"form", parameter.form}, {"required", parameter.required}});
+  } else if (parameter.scene.check) {
+    json.update({{"type", "value"},
+                 {"form", parameter.scene.form},
+                 {"required", parameter.scene.required}});
   } else {
     json.update({{"type", "number"},
                  {"default", parameter.fallback},
@@ -66,9 +68,9 @@ std::vector<std::string> parameter_row(const Parameter& parameter, Style style) 
     value =
         style == Style::key ? fmt::format("\"{}\"", parameter.choices[0]) : parameter.choices[0];
     range = fmt::format(" ({})", fmt::join(parameter.choices, ", "));
-  } else if (parameter.is_path || parameter.check) {
-    value = parameter.is_path ? "PATH" : parameter.form;
-    range = parameter.required ? " (required)" : "";
+  } else if (parameter.is_path || parameter.scene.check) {
+    value = parameter.is_path ? "PATH" : parameter.scene.form;
+    range = parameter.scene.required ? " (required)" : "";
   }
   return {style == Style::key ? fmt::format("    {} = {}", parameter.name, value)
                               : fmt::format("    :{}={}", parameter.name, value),

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <bit>
 #include <stdexcept>
+#include <unordered_set>
 
+#include "cpd/build/build.h"
 #include "cpd/grid/components.h"
 #include "cpd/grid/map_generator.h"
 #include "cpd/grid/scenario_generator.h"
 #include "cpd/grid/step_costs.h"
+#include "cpd/search/search_grid.h"
 #include "tests/support/reference.h"
 #include "tests/support/samples.h"
 
@@ -21,6 +24,32 @@ TEST(Map, TakesTilesRowByRowAndOneACell) {
             (std::vector<Cell>{{1, 0}, {2, 0}, {2, 1}}));
   EXPECT_THROW(Map::from_tiles(2, 2, tiles, is_floor), std::invalid_argument);
   EXPECT_THROW(Map::from_tiles(3, 3, tiles, is_floor), std::invalid_argument);
+}
+
+TEST(Map, HasTerrainOnlyWhileSomeCellCostsOtherThanOne) {
+  Map map(3, 2, true);
+  map.set_cost({0, 0}, 2);
+  map.set_cost({0, 0}, 3);
+  map.set_cost({1, 0}, 2);
+  map.set_cost({0, 0}, 1);
+  EXPECT_EQ(map.cost_percent({1, 0}), 200U);
+  map.set_cost({1, 0}, 1);
+  EXPECT_FALSE(map.has_terrain());
+  EXPECT_EQ(map, Map(3, 2, true));
+}
+
+TEST(Cell, SortsRowByRowAndHashesApart) {
+  const std::vector<Cell> cells = Map(64, 64, true).passable_cells();
+  EXPECT_EQ(std::ranges::adjacent_find(cells, std::greater_equal()), cells.end());
+  std::unordered_set<std::size_t> hashes;
+  for (const Cell cell : cells) hashes.insert(std::hash<Cell>()(cell));
+  EXPECT_EQ(hashes.size(), cells.size());
+}
+
+TEST(Moves, AreFourOrEight) {
+  const auto six = static_cast<Moves>(6);
+  EXPECT_THROW(build_database(Map(3, 2, true), {.moves = six}), std::invalid_argument);
+  EXPECT_THROW(SearchGrid(Map(3, 2, true), six), std::invalid_argument);
 }
 
 TEST(Generators, RoomsAndMazesOfAnySizeAreConnected) {
@@ -67,6 +96,12 @@ TEST(Components, AgreeWithDijkstraAndBoundItsDistances) {
       ASSERT_LE(std::ranges::max(distances), components.step_bound());
     }
   }
+}
+
+TEST(Components, ABlockedCellAndOneOffTheMapReachNothing) {
+  const Components components(Map(3, 2));
+  EXPECT_TRUE(components.around({1, 1}).empty());
+  EXPECT_TRUE(components.around({-1, 9}).empty());
 }
 
 // s straight steps against d diagonal ones is s^2 against 2 d^2.

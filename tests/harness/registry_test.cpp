@@ -53,5 +53,13 @@ TEST(Registry, ANameThatIsTakenOrCannotBeTypedIsRefused) {
   }
 }
 
+TEST(Registry, AnAuthorsMistakeInAParameterIsNamed) {
+  const Formulas::Entry half{"half", "", {{"share", "", 0.5, 0, 1}}, {}};
+  EXPECT_THAT([&] { formulas().add(half); }, ThrowsMessage<std::invalid_argument>(HasSubstr(
+                                                 "the default of share must be a whole number")));
+  EXPECT_THAT([] { Arguments().at("slop"); },
+              ThrowsMessage<std::out_of_range>(HasSubstr("'slop'")));
+}
+
 }  // namespace
 }  // namespace chase
