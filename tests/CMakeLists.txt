@@ -4,7 +4,7 @@ find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
 include(GoogleTest)
 
 set(CHASE_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
-    "A folder with movingai/ and inputs/; the tests that need it skip where it is absent")
+    "Test data that Chase does not ship, such as movingai/SET/*.map; see CONTRIBUTING.md")
 
 add_library(chase_test_support support/reference.cpp support/samples.cpp)
 target_link_libraries(chase_test_support PUBLIC chase::build)

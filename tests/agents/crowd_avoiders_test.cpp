@@ -188,9 +188,12 @@ TEST(CrowdMeasures, LaneOrderIsTheMeanOverWalkers) {
   EXPECT_DOUBLE_EQ(lane_order(walkers), (4 * 0.25 + 1 + 2 * 0) / 7);
 }
 
+// To the last bit on any set: the kernels cap their lanes, fuse nothing, and sum across no lanes.
 TEST(Avoidance, EveryInstructionSetGivesTheSameRun) {
+  const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  if (targets.size() < 2) GTEST_SKIP() << "this build has one instruction set for this processor";
   std::vector<std::vector<Vec2>> ends;
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+  for (const std::int64_t target : targets) {
     hwy::SetSupportedTargetsForTest(target);
     Staged staged(shipped_scene("evacuation", {"steps=100"}));
     ends.push_back(staged.finish().simulation.agents().position);

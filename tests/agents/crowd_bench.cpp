@@ -42,7 +42,7 @@ double seconds_of_steps(Simulation& simulation, int steps) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-// With and without levels of detail, in turns, so that the machine's moods fall on both.
+// With and without levels of detail, in turns, so that timing noise falls on both alike.
 void avenue(benchmark::State& state, const std::vector<std::string>& overrides) {
   constexpr int kTurn = 40;
   const auto travel_time = [](const Staged& staged) {

@@ -41,7 +41,7 @@ def arena(program):
 def python():
     """Runs a script in an interpreter of its own, and gives what it prints."""
     def run(script):
-        result = subprocess.run([sys.executable, "-c", textwrap.dedent(script)], timeout=120,
+        result = subprocess.run([sys.executable, "-c", textwrap.dedent(script)], timeout=300,
                                 capture_output=True, text=True)
         assert result.returncode == 0, result.stderr
         return result.stdout

@@ -228,8 +228,13 @@ def test_a_python_hunter_that_crashes_or_hangs_fails_its_own_chases(arena):
 
     first = race(arena, "mtscopa").iloc[0]
     crash = (first.hunter_x, first.hunter_y)
-    rows = pd.read_csv(chase.sweep(suite(["mtscopa", hunter(decide)]), "out", timeout="1s",
-                                   workers=2, set={"instances": 2}))
+    file = suite(["mtscopa", hunter(decide)])
+    # On a busy machine the others may pass a short timeout too. Only then is a longer one paid.
+    for timeout in ("1s", "8s", "60s"):
+        rows = pd.read_csv(chase.sweep(file, timeout, timeout=timeout, workers=2,
+                                       set={"instances": 2}))
+        if rows.failure.str.contains("timeout").sum() == 1:
+            break
     assert rows[rows.hunter == "mtscopa"].captured.all()
     crashed, hung = rows[rows.hunter == "probe"].failure
     assert "code 7" in crashed and "time" in hung

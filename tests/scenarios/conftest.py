@@ -40,11 +40,17 @@ def maps():
 
 @pytest.fixture
 def shared():
-    """Real maps and awkward inputs. Tests that use it go in files named test_shared_*.py."""
-    folder = Path(os.environ.get("CHASE_SHARED", ROOT.parent / "shared"))
-    if not (folder / "movingai").is_dir():
-        pytest.skip(f"{folder} is absent")
-    return folder
+    """Finds a file in CHASE_SHARED_DIR, or skips the test if that lacks the file's folder.
+
+    Tests that use it go in files named test_shared_*.py.
+    """
+    def find(name):
+        path = Path(os.environ.get("CHASE_SHARED", ROOT.parent / "shared"), name)
+        if not path.parent.is_dir():
+            pytest.skip(f"{path.parent} is absent; see CHASE_SHARED_DIR in CONTRIBUTING.md")
+        return path
+
+    return find
 
 
 def pytest_sessionfinish(session, exitstatus):

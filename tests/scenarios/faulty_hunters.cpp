@@ -1,12 +1,14 @@
 // The chase program with hunters that go wrong: each in its own way, whenever it starts on an odd
-// row or, with ":made=1", as it is made. With CHASE_HOLD set, it also halts in its first write.
+// row or, with ":made=1", as it is made. With CHASE_HOLD=N, it also halts in its Nth write.
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <stdexcept>
+#include <string>
 #include <utility>
 
 #include "cpd/support/parallel.h"
@@ -46,8 +48,9 @@ void add(const std::string& name, const std::function<Move()>& fault) {
 // Replaces the C library's. Every file is synced when it is whole but not yet in place, which is
 // the worst moment for a fault. The hold lasts until standard input ends.
 extern "C" int fsync(int fd) {
-  static bool holds = std::getenv("CHASE_HOLD") != nullptr;
-  if (std::exchange(holds, false)) {
+  static std::atomic<int> writes = 0;
+  const char* const hold = std::getenv("CHASE_HOLD");
+  if (hold != nullptr && std::to_string(++writes) == hold) {
     std::fputs("held\n", stderr);
     std::getchar();
   }

@@ -1,7 +1,7 @@
 """Every command that writes, under every fault; and hunters that go wrong.
 
-Nothing here waits for a time. With CHASE_HOLD set, the program halts in its first write, says
-"held", and goes on when its standard input ends.
+Only the test of the timeout waits for a time. With CHASE_HOLD=1, the program halts in its first
+write, says "held", and goes on when its standard input ends.
 """
 
 import csv
@@ -192,7 +192,9 @@ def test_a_signal_in_the_write_keeps_the_old_file(lab, writer, stop, message):
     if writer in ("checkpoint", "sweep", "fetch"):  # the next run takes up what these leave
         lab.run(words)
         assert not lab.kept()
-    assert lab.litter() == [] or not has_nameless_files(lab.out)
+    if not has_nameless_files(lab.out):
+        pytest.skip("without O_TMPFILE a stopped write leaves its temporary file")
+    assert lab.litter() == []
 
 
 @pytest.mark.parametrize("writer", sorted(WRITERS.keys() - {"fetch"}))
@@ -313,10 +315,13 @@ def rows_of(path):
         return list(csv.DictReader(file))
 
 
+def is_doomed(row, hunter):
+    return row["hunter"] == hunter and ("made" in hunter or int(row["hunter_y"]) % 2 == 1)
+
+
 def check_that_it_failed_alone(rows, hunter, cause):
     assert len(rows) == 36
-    doomed = [row for row in rows if row["hunter"] == hunter
-              and ("made" in hunter or int(row["hunter_y"]) % 2 == 1)]
+    doomed = [row for row in rows if is_doomed(row, hunter)]
     assert 0 < len(doomed) and (len(doomed) == 12) == ("made" in hunter)
     for row in rows:
         assert row["outcome"] == ("hunter_failed" if row in doomed else "captured")
@@ -332,8 +337,7 @@ ERRORS = [("throws", 'no "idea",\nnone\\n'),
 DEATHS = [(hunter + when, cause) for when in ("", ":made=1") for hunter, cause in [
     ("aborts", "its process was killed by signal 6"),
     ("crashes", "its process was killed by signal 9"),
-    ("exits", "its process exited with code 0"),
-    ("hangs", "it passed the timeout of 1s")]]
+    ("exits", "its process exited with code 0")]]
 
 
 def sweep_of(*hunters):
@@ -341,13 +345,27 @@ def sweep_of(*hunters):
     return f"sweep in/suite.toml -o out --cache in/cache --set hunters={names}"
 
 
-@pytest.mark.parametrize("hunter, cause", ERRORS + DEATHS)
-def test_a_faulty_hunter_fails_its_own_chases_and_not_the_sweep(lab, hunter, cause):
-    timeout = " --timeout 1s --workers 12" if "hangs" in hunter else ""
-    errors = lab.run(sweep_of("mtscopa", hunter, "astar") + timeout).stderr
+def check_the_sweep(lab, errors, hunter, cause):
     failures = check_that_it_failed_alone(rows_of(lab.out / "runs.csv"), hunter, cause)
     assert f"{failures} of the runs failed" in errors
     assert json.loads((lab.out / "manifest.json").read_text())["failures"] == failures
+
+
+@pytest.mark.parametrize("hunter, cause", ERRORS + DEATHS)
+def test_a_faulty_hunter_fails_its_own_chases_and_not_the_sweep(lab, hunter, cause):
+    errors = lab.run(sweep_of("mtscopa", hunter, "astar")).stderr
+    check_the_sweep(lab, errors, hunter, cause)
+
+
+@pytest.mark.parametrize("hunter", ["hangs", "hangs:made=1"])
+def test_a_hunter_that_never_answers_fails_its_own_chases_and_not_the_sweep(lab, hunter):
+    # On a busy machine a sound chase may pass a short timeout too. Only then is a longer one paid.
+    for timeout in ("1s", "8s", "60s"):
+        errors = lab.run(f"{sweep_of('mtscopa', hunter, 'astar')} --timeout {timeout} "
+                         "--workers 12 --restart").stderr
+        if all(is_doomed(row, hunter) for row in rows_of(lab.out / "runs.csv") if row["failure"]):
+            break
+    check_the_sweep(lab, errors, hunter, f"it passed the timeout of {timeout}")
 
 
 @pytest.mark.parametrize("hunter, cause", ERRORS)

@@ -12,7 +12,7 @@ def distances(chase, pairs=PAIRS):
 @pytest.mark.parametrize("name", ["clean", "crlf", "bom", "utf16", "loose", "no-final-newline",
                                   "corner"])
 def test_every_form_of_a_map_gives_its_distances(chase, shared, name):
-    source = shared / "inputs" / f"{name}.map"
+    source = shared(f"inputs/{name}.map")
     assert chase.json("build", source, "-o", "a.cpd")["nodes"] == 21
     assert distances(chase) == ["10.000000", "6.000000", "unreachable"]
     chase("build", source, "-o", "a.cpd", "--moves", 8)
@@ -20,9 +20,9 @@ def test_every_form_of_a_map_gives_its_distances(chase, shared, name):
 
 
 def test_passable_characters_and_one_cell(chase, shared):
-    built = chase.json("build", shared / "inputs/clean.map", "-o", "a.cpd", "--passable", ".")
+    built = chase.json("build", shared("inputs/clean.map"), "-o", "a.cpd", "--passable", ".")
     assert built["nodes"] == 20 and distances(chase)[0] == "12.000000"
-    chase("build", shared / "inputs/one-cell.map", "-o", "a.cpd")
+    chase("build", shared("inputs/one-cell.map"), "-o", "a.cpd")
     assert distances(chase, "0 0 0 0") == ["0.000000"]
 
 
@@ -36,7 +36,7 @@ def test_passable_characters_and_one_cell(chase, shared):
     ("negative.gr", ":2: the cost is negative"),
 ])
 def test_a_bad_source_is_refused_with_its_cause(chase, shared, name, message):
-    error = chase("build", shared / "inputs" / name, "-o", "a.cpd", code=3).stderr
+    error = chase("build", shared(f"inputs/{name}"), "-o", "a.cpd", code=3).stderr
     assert name in error and message in error
 
 
@@ -47,14 +47,14 @@ def test_a_bad_source_is_refused_with_its_cause(chase, shared, name, message):
     ("other-size", 3, 0, "made for a 49 x 49 map"),
 ])
 def test_every_form_of_a_scenario_gets_its_verdict(chase, shared, name, code, instances, message):
-    chase("build", shared / "inputs/clean.map", "-o", "a.cpd", "--moves", 8)
-    result = chase("verify", "a.cpd", "--scen", shared / "inputs" / f"{name}.scen", code=code)
+    chase("build", shared("inputs/clean.map"), "-o", "a.cpd", "--moves", 8)
+    result = chase("verify", "a.cpd", "--scen", shared(f"inputs/{name}.scen"), code=code)
     assert message in result.stderr if message else result.stderr == ""
     assert code != 0 or f"{instances} published costs" in result.stdout
 
 
 def test_an_awkward_graph_gives_its_distances(chase, shared):
-    chase("build", shared / "inputs/awkward.gr", "-o", "a.cpd")
+    chase("build", shared("inputs/awkward.gr"), "-o", "a.cpd")
     assert distances(chase, "1 4\n5 4\n3 2\n1 5\n") == [
         "10.000000", "12.000000", "0.000000", "unreachable"]
     assert chase.json("query", "a.cpd", "--from", 2, "--to", 4)["path"][-1] == 4
@@ -67,13 +67,13 @@ def test_an_awkward_graph_gives_its_distances(chase, shared):
 ])
 def test_node_counts_are_the_papers(chase, shared, name, passable, nodes):
     options = ["--passable", passable] if passable else []
-    assert chase.json("info", shared / "movingai" / f"{name}.map", *options)["nodes"] == nodes
+    assert chase.json("info", shared(f"movingai/{name}.map"), *options)["nodes"] == nodes
 
 
 @pytest.mark.parametrize("name", ["dao/arena", "dao/lak104d", "dao/den312d", "dao/den520d",
                                   "dao/brc000d", "dao/orz900d", "bg512/AR0603SR",
                                   "cities/Berlin_0_256", "mazes/maze512-2-0"])
 def test_published_costs_are_matched(chase, shared, name):
-    source = shared / "movingai" / f"{name}.map"
+    source = shared(f"movingai/{name}.map")
     chase("build", source, "-o", "a.cpd", "--moves", 8)
     assert chase.json("verify", "a.cpd", "--rows", 20, "--scen", f"{source}.scen")["instances"] > 99

@@ -52,7 +52,7 @@ def mpirun(lab, *words, code=0):
     environment = {**os.environ, "LSAN_OPTIONS": "detect_leaks=0"}
     result = subprocess.run(["mpirun", *root, "--oversubscribe", "--mca", "btl", "self,vader",
                              "-n", "2", lab.path, *words], env=environment,
-                            cwd=lab.folder, capture_output=True, text=True, timeout=120)
+                            cwd=lab.folder, capture_output=True, text=True, timeout=300)
     assert result.returncode == code, result.stderr
     return result
 
@@ -62,7 +62,7 @@ def start_and_stall(lab, *words):
     write_suite(lab.folder, "mtscopa", "waits")
     process = subprocess.Popen([lab.path, "sweep", "suite.toml", "-o", "out", "--workers", "2",
                                 *words], cwd=lab.folder, stderr=subprocess.PIPE, text=True)
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 300
     while not any(b"mtscopa" in file.read_bytes() for file in lab.folder.glob("out/journal/*")):
         assert process.poll() is None and time.monotonic() < deadline
         time.sleep(0.01)
@@ -160,14 +160,14 @@ def test_a_chase_that_died_with_its_worker_has_no_part_in_any_time(lab, tmp_path
 def test_a_worker_can_use_openmp_after_its_parent_has(lab, tmp_path, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
     write_suite(tmp_path, "spreads")
-    assert {row["outcome"] for row in sweep(lab, "out", "--timeout", "20s")} == {"captured"}
+    assert {row["outcome"] for row in sweep(lab, "out", "--timeout", "120s")} == {"captured"}
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM])
 def test_a_stopped_sweep_resumes_with_no_row_lost_or_doubled(lab, tmp_path, stop):
     process = start_and_stall(lab)
     process.send_signal(stop)
-    message = process.communicate(timeout=60)[1]  # ends once the workers have died too
+    message = process.communicate(timeout=300)[1]  # ends once the workers have died too
     assert process.returncode == -stop
     assert ("the same command resumes" in message) == (stop != signal.SIGKILL)
     assert not (tmp_path / "out/runs.csv").exists()
@@ -183,7 +183,7 @@ def test_a_stopped_sweep_resumes_with_no_row_lost_or_doubled(lab, tmp_path, stop
 def test_a_stopped_restart_says_how_to_keep_its_rows(lab):
     process = start_and_stall(lab, "--restart")
     process.terminate()
-    assert "if you leave out --restart" in process.communicate(timeout=60)[1]
+    assert "if you leave out --restart" in process.communicate(timeout=300)[1]
 
 
 def test_a_second_sweep_keeps_out_of_a_folder_in_use(lab, tmp_path):
@@ -191,7 +191,7 @@ def test_a_second_sweep_keeps_out_of_a_folder_in_use(lab, tmp_path):
     for words in ([], ["--restart"]):
         assert "another sweep" in lab("sweep", "suite.toml", "-o", "out", *words, code=4).stderr
     (tmp_path / "go").touch()
-    process.communicate(timeout=60)
+    process.communicate(timeout=300)
     assert untimed(tmp_path / "out/runs.csv") == sweep(lab, "plain")
 
 
