@@ -77,6 +77,7 @@ void parse_row(const LineReader& reader, std::string_view line, bool sized, Scen
 bool is_version_line(const LineReader& reader, std::string_view line) {
   const auto fields = words(line);
   if (lower_case(fields[0]) != "version") return false;
+  if (line.find('=') != line.npos) reader.fail("expected a movingai scenario, but this is TOML");
   if (fields.size() != 2 || parse_number<double>(fields[1]) != 1.0) {
     reader.fail("expected 'version 1', but found " + quote(line));
   }

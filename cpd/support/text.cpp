@@ -9,17 +9,36 @@ namespace {
 
 constexpr std::string_view kBlanks = " \t";
 
+// Swapping two neighbours is one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t replace = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({replace, row[j] + 1, row[j - 1] + 1}));
+  std::vector<std::size_t> last = row;
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    const std::vector<std::size_t> older = std::exchange(last, row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replace = last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+      row[j] = std::min({replace, last[j] + 1, row[j - 1] + 1});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        row[j] = std::min(row[j], older[j - 2] + 1);
+      }
     }
   }
   return row.back();
+}
+
+// The dashes that all options share make no two of them alike.
+std::string comparable(std::string_view name) {
+  constexpr std::size_t kLongest = 100;  // the cost is the product of two lengths
+  return lower_case(name.substr(std::min(name.find_first_not_of('-'), name.size()), kLongest));
+}
+
+// Whether one is a part of the other, or they differ in at most half of the longer.
+bool are_alike(std::string a, std::string b) {
+  constexpr std::size_t kShortestPart = 3;
+  if (a.size() > b.size()) a.swap(b);
+  return (a.size() >= kShortestPart && b.find(a) != b.npos) || 2 * edit_distance(a, b) <= b.size();
 }
 
 }  // namespace
@@ -81,17 +100,22 @@ std::vector<std::string_view> words(std::string_view text) {
 }
 
 std::string nearest_name(std::string_view name, const std::vector<std::string>& known) {
-  constexpr std::size_t kLongest = 100;  // the cost is the product of two lengths
-  const std::string typed = lower_case(name.substr(0, kLongest));
-  return *std::ranges::min_element(
-      known, {}, [&](const std::string& candidate) { return edit_distance(typed, candidate); });
+  const std::string typed = comparable(name);
+  return *std::ranges::min_element(known, {}, [&](const std::string& candidate) {
+    return edit_distance(typed, comparable(candidate));
+  });
 }
 
 std::string unknown_name(std::string_view kind, std::string_view name,
                          const std::vector<std::string>& known) {
   std::string message = concat("unknown ", kind, ' ', quote(name));
   if (known.empty()) return message + "; there are none";
-  message += concat("; did you mean '", nearest_name(name, known), "'? (choose from ");
+  std::vector<std::string> alike = known;
+  std::erase_if(alike, [typed = comparable(name)](const std::string& candidate) {
+    return !are_alike(typed, comparable(candidate));
+  });
+  if (!alike.empty()) message += concat("; did you mean '", nearest_name(name, alike), "'?");
+  message += " (choose from ";
   for (const std::string& choice : known)
     message += choice + (&choice == &known.back() ? ")" : ", ");
   return message;

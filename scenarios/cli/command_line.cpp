@@ -84,8 +84,7 @@ std::vector<po::option> tokenize(const Syntax& syntax, const po::options_descrip
     std::vector<std::string> names{"--help"};
     for (const Option& option : syntax.options) names.push_back("--" + option.long_name());
     const std::string typed = error.get_option_name().substr(0, error.get_option_name().find('='));
-    throw std::invalid_argument(concat("unknown option ", quote(typed), "; did you mean '",
-                                       nearest_name(typed, names), "'?"));
+    throw std::invalid_argument(unknown_name("option", typed, names));
   } catch (const po::error& error) {
     throw std::invalid_argument(error.what());
   }

@@ -1,5 +1,6 @@
 #include "scenarios/cli/commands.h"
 #include "scenarios/cli/database_output.h"
+#include "scenarios/experiments/file_kind.h"
 
 namespace chase::cli {
 
@@ -14,6 +15,7 @@ ExitCode convert_command(const Words& words) {
       words);
   if (!line) return ExitCode::done;
   const DatabaseOutput output(*line, {});
+  expect_kind(line->operand(0), experiments::FileKind::database);
   output.deliver(read_any_database(line->operand(0), {.check_all = true}));
   return ExitCode::done;
 }

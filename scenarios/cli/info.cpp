@@ -70,6 +70,7 @@ Json describe(const Container& file) {
 
 Json describe_file(const CommandLine& line, const std::string& path) {
   Input input = Input::open(path);
+  expect_kind(input, {FileKind::map, FileKind::scenario, FileKind::graph, FileKind::database});
   const FileKind kind = kind_of(input);
   if (kind == FileKind::database) return describe(open_container(std::move(input), false));
   if (kind == FileKind::scenario) return describe(parse_scenario(std::move(input)));

@@ -48,9 +48,6 @@ FileKind kind_of(const Input& input) {
   if (word == "type") return FileKind::map;
   if (word == "c" || word == "p") return FileKind::graph;
   const std::string name = lower_case(input.name());
-  if (name.ends_with(".trace")) {
-    throw InputError({input.name()}, "this is a trace, which 'chase replay' plays");
-  }
   if (name.ends_with(".scen.gz")) return FileKind::scenario;
   if (name.ends_with(".cpd.gz")) return FileKind::database;
   if (name.ends_with(".map") || name.ends_with(".map.gz")) return FileKind::map;
@@ -69,6 +66,7 @@ std::vector<Option> with_source_options(std::vector<Option> options) {
 }
 
 std::variant<Map, Graph> read_source(const CommandLine& line, Input input) {
+  expect_kind(input, {FileKind::map, FileKind::graph});
   if (kind_of(input) != FileKind::graph) {
     if (line.has("co")) CommandLine::reject("co", "it is for a DIMACS graph, not for a map");
     moves_argument(line);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <variant>
 #include <vector>
 
@@ -8,14 +7,16 @@
 #include "cpd/grid/map.h"
 #include "cpd/support/input_file.h"
 #include "scenarios/cli/command_line.h"
+#include "scenarios/experiments/file_kind.h"
 
 // For the sub-commands that take more than one kind of file.
 namespace chase::cli {
 
-enum class FileKind : std::uint8_t { map, scenario, graph, database };
+using experiments::expect_kind;
+using experiments::FileKind;
 
-/// By the file's content, or failing that by its name, so that the right reader words the error.
-/// Throws InputError for a trace, which has no reader among these.
+/// A map, a scenario, a graph or a database: by the file's content, or failing that by its name, so
+/// that the right reader words the error.
 FileKind kind_of(const Input& input);
 
 /// `options`, then those for reading a map or a graph.

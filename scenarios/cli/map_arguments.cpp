@@ -3,6 +3,7 @@
 #include "cpd/grid/scenario_file.h"
 #include "scenarios/cli/output.h"
 #include "scenarios/cli/progress_bar.h"
+#include "scenarios/experiments/file_kind.h"
 
 namespace chase::cli {
 
@@ -31,6 +32,7 @@ MapOptions map_options(const CommandLine& line) {
 }
 
 Map load_map(const CommandLine& line, const std::string& path) {
+  expect_kind(path, experiments::FileKind::map);
   return read_map(path, map_options(line));
 }
 
@@ -43,6 +45,7 @@ Cell passable_cell(const CommandLine& line, const std::string& option, const Map
 }
 
 Scenario load_scenario(const std::string& path, const Map& map, const std::string& map_path) {
+  expect_kind(path, experiments::FileKind::scenario);
   Scenario scenario = read_scenario(path, map, map_path);
   for (const std::string& warning : scenario.warnings) warn(warning);
   return scenario;

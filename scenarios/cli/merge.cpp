@@ -1,6 +1,7 @@
 #include "cpd/build/shards.h"
 #include "scenarios/cli/commands.h"
 #include "scenarios/cli/database_output.h"
+#include "scenarios/experiments/file_kind.h"
 
 namespace chase::cli {
 
@@ -15,6 +16,9 @@ ExitCode merge_command(const Words& words) {
       words);
   if (!line) return ExitCode::done;
   const DatabaseOutput output(*line, line->operands());
+  for (const std::string& shard : line->operands()) {
+    expect_kind(shard, experiments::FileKind::database);
+  }
   output.deliver(merge_shards({line->operands().begin(), line->operands().end()}));
   return ExitCode::done;
 }

@@ -10,6 +10,7 @@
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
 #include "scenarios/cli/pair_list.h"
+#include "scenarios/experiments/file_kind.h"
 
 namespace chase::cli {
 namespace {
@@ -145,6 +146,7 @@ ExitCode query_command(const Words& words) {
   if (!line->has("pairs") && !(line->has("from") && line->has("to"))) {
     throw std::invalid_argument("give --from and --to, or --pairs");
   }
+  expect_kind(line->operand(0), experiments::FileKind::database);
   std::visit(
       [&](const auto& paths) {
         if (line->has("pairs")) return answer_pairs(*line, places_of(paths));

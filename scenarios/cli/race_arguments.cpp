@@ -1,11 +1,37 @@
 #include "scenarios/cli/race_arguments.h"
 
+#include <set>
+
 #include "scenarios/cli/completion.h"
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/run_conditions.h"
 #include "scenarios/cli/run_instances.h"
 
 namespace chase::cli {
+namespace {
+
+// Rows are told apart by these names, so the report would refuse those of one that is there twice.
+std::vector<std::string> distinct_items(const CommandLine& line, const std::string& option) {
+  std::vector<std::string> items = line.list(option);
+  std::set<std::string_view> seen;
+  for (const std::string& item : items) {
+    if (!seen.insert(item).second)
+      CommandLine::reject(option, concat("it has ", quote(item), " twice"));
+  }
+  return items;
+}
+
+template <class Registry>
+auto choose_player(const Registry& registry, const std::string& option, const std::string& text) {
+  if (text.find('=') < text.find(':')) {
+    CommandLine::reject(option, concat(quote(text),
+                                       " is no name; parameters are joined to a name by "
+                                       "':', as in NAME:KEY=VALUE:KEY=VALUE"));
+  }
+  return registry.choose(text);
+}
+
+}  // namespace
 
 std::vector<Option> with_race_options(const std::vector<Option>& options) {
   std::vector<Option> all = with_map_options(with_condition_options(
@@ -28,11 +54,12 @@ std::vector<Option> with_race_options(const std::vector<Option>& options) {
 
 experiments::Race read_race(const CommandLine& line, const Map& map) {
   experiments::Race race;
-  for (const std::string& hunter : line.list("hunters")) {
-    race.hunters.push_back(mts::hunter_registry().choose(hunter));
+  for (const std::string& hunter : distinct_items(line, "hunters")) {
+    race.hunters.push_back(choose_player(mts::hunter_registry(), "hunters", hunter));
   }
-  race.prey = mts::prey_registry().choose(line.text("prey"));
-  for (const std::string& limit : line.list("limits")) race.limits.push_back(parse_limit(limit));
+  race.prey = choose_player(mts::prey_registry(), "prey", line.text("prey"));
+  for (const std::string& limit : distinct_items(line, "limits"))
+    race.limits.push_back(parse_limit(limit));
   race.overrun =
       line.choice<Overrun>("overrun", {{"count", Overrun::count}, {"forfeit", Overrun::forfeit}});
   race.seed = line.count("seed");

@@ -49,6 +49,7 @@ MapPicture draw(const CommandLine& line, const Map& map, const auto& database) {
 
 MapPicture draw_file(const CommandLine& line) {
   Input input = Input::open(line.operand(0));
+  expect_kind(input, {FileKind::map, FileKind::database});
   if (kind_of(input) != FileKind::database) {
     moves_argument(line);
     const Map map = parse_map(std::move(input), map_options(line));

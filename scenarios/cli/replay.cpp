@@ -6,6 +6,7 @@
 #include "scenarios/cli/job_arguments.h"
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
+#include "scenarios/experiments/file_kind.h"
 #include "scenarios/replay/animation.h"
 #include "scenarios/replay/page.h"
 #include "scenarios/replay/trace_file.h"
@@ -65,6 +66,7 @@ ExitCode replay_command(const Words& words) {
   const replay::AnimationOptions options{line->count("heat"), line->count("storey"),
                                          loop_seconds(*line)};
   const OutputClaim claim = check_output(*line, "output", {line->operand(0)});
+  expect_kind(line->operand(0), experiments::FileKind::trace);
   const Trace trace = replay::read_trace(line->operand(0));
 
   const std::string bytes = svg ? replay::replay_svg(trace, options) : replay::replay_page(trace);

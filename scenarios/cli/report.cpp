@@ -10,6 +10,7 @@
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
 #include "scenarios/experiments/cache_folder.h"
+#include "scenarios/experiments/file_kind.h"
 
 namespace chase::cli {
 namespace {
@@ -117,6 +118,7 @@ ExitCode report_command(const Words& words) {
       words);
   if (!line) return ExitCode::done;
   const fs::path input = line->operand(0);
+  expect_kind(input, experiments::FileKind::rows);
   std::error_code absent;
   const fs::path csv = fs::is_directory(input, absent) ? input / "runs.csv" : input;
   const fs::path folder = line->has("output") ? fs::path(line->text("output")) : csv.parent_path();

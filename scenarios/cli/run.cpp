@@ -14,6 +14,7 @@
 #include "scenarios/cli/race_arguments.h"
 #include "scenarios/cli/run_output.h"
 #include "scenarios/cli/signals.h"
+#include "scenarios/experiments/file_kind.h"
 #include "scenarios/replay/recorder.h"
 #include "scenarios/replay/trace_file.h"
 
@@ -42,6 +43,7 @@ mts::World open_world(const CommandLine& line, const Map& map) {
   const Moves moves = moves_argument(line);
   if (!line.has("cpd")) return {map, moves, [&] { return build_with_progress(line, map); }};
   const Location file{line.text("cpd")};
+  expect_kind(file.file, FileKind::database);
   const Database database = read_database(file.file, {.check_all = true});
   if (database.map() != map) {
     throw InputError(file, concat("it was built for another map than ", line.operand(0),

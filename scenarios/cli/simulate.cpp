@@ -10,6 +10,7 @@
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
 #include "scenarios/cli/progress_bar.h"
+#include "scenarios/experiments/file_kind.h"
 #include "scenarios/experiments/scene_row.h"
 #include "scenarios/experiments/scene_runner.h"
 #include "scenarios/experiments/scene_tracker.h"
@@ -34,9 +35,12 @@ Syntax simulate_syntax() {
        {"seed", "S", "the first run's seed; the others count on from it", "1"},
        {"csv", "FILE", "write a row for each run"},
        {"trace", "FILE", "record the first run, for 'chase replay'"},
-       {"trajectories", "FILE", "write the first run's positions for PedPy, as .csv or .txt"},
+       {"trajectories", "FILE",
+        "write the first run's positions for PedPy: a .csv for "
+        "load_trajectory_from_pathfinder_csv, "
+        "any other name for load_trajectory_from_txt"},
        {"tracker", "", "drive real robots: poses in and commands out, as lines of JSON"},
-       threads_option(),
+       {"threads", "N", "threads to use (default: one a core, but one for under 1,000 agents)"},
        json_option()}};
 }
 
@@ -118,12 +122,21 @@ void print_as_table(const Results& results) {
   print_table(rows, 1);
 }
 
-void warn_of_lost_agents(const Results& results) {
-  const std::size_t i = std::ranges::find(results.names, "unreachable") - results.names.begin();
+// Of a metric that counts agents, if the scene has it and any run has such agents.
+void warn_of_agents(const Results& results, std::string_view metric, std::string_view plight,
+                    std::string_view advice) {
+  const std::size_t i = std::ranges::find(results.names, metric) - results.names.begin();
   if (i == results.names.size() || results.summaries[i].most <= 0) return;
-  warn(concat(counted(static_cast<std::size_t>(results.summaries[i].most), "agent"),
-              " had no way to the goal", results.runs > 1 ? ", in the worst run" : "",
-              "; a way must be twice as wide as roadmap.clearance, by default the largest radius"));
+  warn(concat(counted(static_cast<std::size_t>(results.summaries[i].most), "agent"), ' ', plight,
+              results.runs > 1 ? ", in the worst run" : "", "; ", advice));
+}
+
+void warn_of_bad_layout(const Results& results) {
+  warn_of_agents(results, "overlapping_starts", "had no free place to start",
+                 "a start region is too small for its group, and such a crowd may lock up");
+  warn_of_agents(results, "unreachable", "had no way to the goal",
+                 "a way must be about 2.1 times as wide as roadmap.clearance, by default the "
+                 "largest radius");
 }
 
 // False at the end of the input.
@@ -157,6 +170,7 @@ ExitCode simulate_command(const Words& words) {
   if (!line) return ExitCode::done;
   const std::vector<OutputClaim> claims =
       check_outputs(*line, {"csv", "trace", "trajectories"}, {line->operand(0)});
+  expect_kind(line->operand(0), FileKind::scene);
   Setting scene = Setting::read(line->operand(0));
   for (const std::string& assignment : line->all("set")) scene.set(assignment);
   if (line->has("tracker")) {
@@ -165,7 +179,7 @@ ExitCode simulate_command(const Words& words) {
   }
   SceneRunner runner(scene, threads_argument(*line));
   const Results results = run_all(*line, runner);
-  warn_of_lost_agents(results);
+  warn_of_bad_layout(results);
   const auto write_csv = [&] {
     if (line->has("csv")) write_file(line->text("csv"), results.csv);
   };

@@ -9,6 +9,7 @@
 #include "scenarios/cli/progress_bar.h"
 #include "scenarios/cli/signals.h"
 #include "scenarios/cli/suite_races.h"
+#include "scenarios/experiments/file_kind.h"
 #include "scenarios/report/manifest.h"
 #include "scenarios/sweep/cluster.h"
 #include "scenarios/sweep/scene_experiment.h"
@@ -37,6 +38,7 @@ Syntax sweep_syntax() {
 }
 
 sweep::Suite read_suite(const CommandLine& line) {
+  expect_kind(line.operand(0), experiments::FileKind::suite);
   Setting root = Setting::read(line.operand(0));
   for (const std::string& assignment : line.all("set")) root.set(assignment);
   return {std::move(root), line.text_or_empty("profile")};

@@ -7,6 +7,7 @@
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
 #include "scenarios/cli/progress_bar.h"
+#include "scenarios/experiments/file_kind.h"
 
 namespace chase::cli {
 namespace {
@@ -44,6 +45,7 @@ ExitCode verify_command(const Words& words) {
   if (!line) return ExitCode::done;
   VerifyOptions options{.seed = line->count("seed"), .threads = threads_argument(*line)};
   if (line->text("rows") != "all") options.rows = line->count("rows");
+  expect_kind(line->operand(0), experiments::FileKind::database);
   const AnyDatabase database = read_any_database(line->operand(0), {.check_all = true});
   const Verdict costs = check_scenario(*line, database);
   const Verdict rows = costs.fault ? Verdict() : check_rows(options, database);

@@ -7,24 +7,35 @@
 
 #include "agents/robots/robots.h"
 #include "agents/world/shapes_file.h"
+#include "cpd/harness/nesting.h"
+#include "cpd/support/format_version.h"
 
 namespace chase::experiments {
 namespace {
 
 using Json = nlohmann::ordered_json;
+using JsonMessage = nlohmann::json;  // the ordered one takes quadratic time for a line of many keys
 using agents::Robots;
 
 // Without the noise that widening a float would print.
 double rounded(float value) { return std::round(double{value} * 1e4) / 1e4; }
 double in_degrees(float angle) { return rounded(angle / agents::radians(1)); }
 
-double number_at(const Json& pose, const char* key) {
+double number_at(const JsonMessage& pose, const char* key) {
   if (!pose.contains(key) || !pose[key].is_number() ||
       std::abs(pose[key].get<double>()) > agents::kFarthest) {
     throw std::invalid_argument(concat("a pose needs '", key, "', a number from ",
                                        -agents::kFarthest, " to ", agents::kFarthest));
   }
   return pose[key].get<double>();
+}
+
+void check_protocol_version(const JsonMessage& version) {
+  if (version == TrackedRun::kVersion) return;
+  if (version.is_number() && version > TrackedRun::kVersion) {
+    throw std::invalid_argument(newer_version(version.dump(), TrackedRun::kVersion));
+  }
+  throw std::invalid_argument(concat("'version' must be ", TrackedRun::kVersion));
 }
 
 agents::Scene read_with_robots(const Setting& scene) {
@@ -45,16 +56,14 @@ struct TrackedRun::State {
   }
 
   void take_poses(std::string_view line) {
-    const Json message = Json::parse(line, nullptr, false);
+    check_nesting(location, line);
+    const JsonMessage message = JsonMessage::parse(line, nullptr, false);
     if (message.is_discarded()) throw std::invalid_argument("this line is not JSON");
+    if (message.contains("version")) check_protocol_version(message["version"]);
     if (!message.contains("poses") || !message["poses"].is_array()) {
       throw std::invalid_argument("a line needs 'poses', a list");
     }
-    if (message.contains("version") && message["version"] != kVersion) {
-      throw std::invalid_argument(
-          concat("this Chase speaks version ", kVersion, "; upgrade Chase for a newer one"));
-    }
-    for (const Json& pose : message["poses"]) {
+    for (const JsonMessage& pose : message["poses"]) {
       const double id = number_at(pose, "id");
       if (id < 0 || std::trunc(id) != id) throw std::invalid_argument(concat(id, " is no id"));
       const auto real = [&](const char* key) { return static_cast<float>(number_at(pose, key)); };

@@ -4,19 +4,34 @@
 
 #include "agents/simulation/simulation.h"
 #include "cpd/support/atomic_file.h"
+#include "scenarios/experiments/csv.h"
 
 namespace chase::experiments {
 namespace {
 
+constexpr int kTrajectoriesVersion = 1;
+
+// PedPy's loader of text takes the frame rate and the unit from the comments, and its loader of
+// CSV takes the frame rate from the times.
+std::string trajectories_header(bool table, double step) {
+  if (table) return fmt::format("id,frame,t,x,y,z,group,{}\n", kVersionColumn);
+  return fmt::format("# chase-trajectories {}\n# framerate: {:g}\n# id frame x/m y/m z/m group\n",
+                     kTrajectoriesVersion, 1 / step);
+}
+
 // Every field is a number, so none needs quoting.
-void write_frame(AtomicFile& file, const agents::Simulation& simulation, char separator) {
+void write_frame(AtomicFile& file, const agents::Simulation& simulation, bool table) {
+  const auto frame = simulation.steps();
+  const double time = static_cast<double>(frame) * simulation.dt();
+  const std::string when = table ? fmt::format("{},{:.7g}", frame, time) : std::to_string(frame);
+  const std::string end = table ? fmt::format(",{}\n", kTrajectoriesVersion) : "\n";
   const agents::Agents& agents = simulation.agents();
   fmt::memory_buffer lines;
   for (agents::AgentId id = 0; id < agents.size(); ++id) {
     if (!agents.present(id)) continue;
-    fmt::format_to(std::back_inserter(lines), "{1}{0}{2}{0}{3:.4f}{0}{4:.4f}{0}{5:.4f}{0}{6}\n",
-                   separator, id, simulation.steps(), agents.position[id].x, agents.position[id].y,
-                   agents.z[id], agents.group[id]);
+    fmt::format_to(std::back_inserter(lines), "{1}{0}{2}{0}{3:.4f}{0}{4:.4f}{0}{5:.4f}{0}{6}{7}",
+                   table ? ',' : '\t', id, when, agents.position[id].x, agents.position[id].y,
+                   agents.z[id], agents.group[id], end);
   }
   file.write({lines.data(), lines.size()});
 }
@@ -31,13 +46,11 @@ void write_trajectories(const std::filesystem::path& path, const Setting& scene,
   const agents::Scene plan = agents::read_scene(scene);
   const agents::Venue venue(plan, seed, threads);
   agents::Simulation simulation(plan, venue, {.seed = seed, .threads = threads});
-  const bool table = path.extension() == ".csv";
+  const bool table = lower_case(path.extension().string()) == ".csv";
   AtomicFile file(path);
-  file.write(table
-                 ? "id,frame,x,y,z,group\n"
-                 : fmt::format("# framerate: {:g}\n# id frame x/m y/m z/m group\n", 1 / plan.step));
+  file.write(trajectories_header(table, plan.step));
   for (;; simulation.step()) {
-    write_frame(file, simulation, table ? ',' : '\t');
+    write_frame(file, simulation, table);
     if (simulation.over()) break;
   }
   file.commit();

@@ -6,6 +6,7 @@
 #include "scenarios/cli/commands.h"
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/race_arguments.h"
+#include "scenarios/experiments/file_kind.h"
 #include "scenarios/experiments/scene_row.h"
 #include "scenarios/experiments/scene_runner.h"
 #include "scenarios/python/binding.h"
@@ -142,6 +143,7 @@ py::dict run_scene(const cli::Words& words) {
   const std::uint64_t first_seed = line.count("seed", 0, 0 - runs);
   const cli::OutputClaim claim = cli::check_output(line, "trace", {line.operand(0)});
   experiments::SceneRun run{.scene = line.operand(0)};
+  expect_kind(run.scene, experiments::FileKind::scene);
   Setting scene = Setting::read(run.scene);
   for (const std::string& assignment : line.all("set")) {
     scene.set(assignment);

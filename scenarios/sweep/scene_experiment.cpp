@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cpd/harness/limit_setting.h"
+#include "scenarios/experiments/file_kind.h"
 #include "scenarios/experiments/scene_row.h"
 #include "scenarios/experiments/scene_runner.h"
 
@@ -224,6 +225,7 @@ class SceneExperiment final : public Experiment {
                          {"file", "name", "set", "metrics", "published", "variant"});
     const std::filesystem::path file = entry.at("file").path().lexically_normal();
     if (!exists(file)) entry.at("file").fail("there is no file " + quote(file.string()));
+    expect_kind(file, experiments::FileKind::scene);
     const Setting* const name = entry.find("name");
     const Setting* const seed = suite_.option(entry, "seed");
     Variant base{{.scene = name != nullptr ? name->text() : file.stem().string(),

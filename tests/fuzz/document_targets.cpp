@@ -2,7 +2,9 @@
 #include "agents/world/mesh_file.h"
 #include "cpd/harness/setting.h"
 #include "scenarios/cli/suite_races.h"
+#include "scenarios/experiments/file_kind.h"
 #include "scenarios/experiments/scene_runner.h"
+#include "scenarios/experiments/scene_tracker.h"
 #include "scenarios/report/report.h"
 #include "scenarios/sources/ros_grid.h"
 #include "scenarios/sweep/scene_experiment.h"
@@ -30,6 +32,7 @@ Setting beside_its_files(const std::string& bytes) {
 }
 
 void try_scene(const std::string& bytes) {
+  experiments::evident_kind({"scene", bytes});
   const experiments::SceneRunner runner(beside_its_files(bytes), 1);
   insist(!runner.metric_names().empty(), "a scene has metrics");
 }
@@ -72,6 +75,16 @@ std::vector<std::string> stored_results(const std::string& name) {
           shipped(concat("tests/stored/results-1/scenes/", name))};
 }
 
+void try_poses(const std::string& bytes) {
+  static const Setting scene = Setting::parse("scene", shipped("tests/stored/robots-1/scene.toml"));
+  experiments::TrackedRun run(scene, 1, 1, "poses");
+  for (const std::string_view line : split(bytes, '\n')) {
+    if (run.over()) break;
+    insist(run.answer(line).find("null") == std::string::npos, "every command is a number");
+  }
+  run.farewell();
+}
+
 void try_occupancy(const std::string& bytes) {
   static const auto image = scratch_file("floor.pgm", "P2 2 2 255 0 205 254 254\n");
   sources::parse_ros_grid(image.parent_path() / "floor.yaml", bytes, false);
@@ -88,6 +101,7 @@ std::vector<Target> document_targets() {
       {"mesh", try_mesh, all_shipped("tests/stored/scene-1", ".obj")},
       {"rows", try_rows, stored_results("runs.csv")},
       {"manifest", try_manifest, stored_results("manifest.json")},
+      {"poses", try_poses, {shipped("tests/stored/robots-1/poses.jsonl")}},
       {"occupancy",
        try_occupancy,
        {"image: floor.pgm\nmode: trinary\nresolution: 0.05\norigin: [-1, 2.5, 0]\nnegate: 0\n"

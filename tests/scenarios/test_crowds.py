@@ -27,13 +27,16 @@ def test_trajectories_follow_the_run_that_was_measured(chase, tmp_path):
         assert max(map(math.dist, path, path[1:])) < 0.1342
 
 
-def test_pedpy_text_gives_its_frame_rate_and_unit(chase, tmp_path):
-    chase("simulate", CIRCLE, *FEW, "--set", "step=0.04", "--set", "steps=2",
-          "--trajectories", "t.txt")
-    lines = (tmp_path / "t.txt").read_text().splitlines()
-    assert lines[:2] == ["# framerate: 25", "# id frame x/m y/m z/m group"]
-    assert lines[2].split() == ["0", "0", "45.0000", "25.0000", "0.0000", "0"]
-    assert len(lines) == 2 + 3 * 8
+@pytest.mark.parametrize("name, loader", [("t.csv", "load_trajectory_from_pathfinder_csv"),
+                                          ("t.txt", "load_trajectory_from_txt")])
+def test_pedpy_finds_the_frame_rate_and_the_speed_of_a_lone_walker(chase, tmp_path, name, loader):
+    pedpy = pytest.importorskip("pedpy")
+    chase("simulate", CIRCLE, "--set", "group.walkers.count=1", "--set", "group.walkers.speed=1.2",
+          "--set", "step=0.04", "--trajectories", name)
+    paths = getattr(pedpy, loader)(trajectory_file=tmp_path / name)
+    assert paths.frame_rate == 25
+    speeds = pedpy.compute_individual_speed(traj_data=paths, frame_step=5)
+    assert speeds.speed.median() == pytest.approx(1.2, rel=1e-3)
 
 
 def test_trajectories_do_not_replace_the_scene(chase, tmp_path):

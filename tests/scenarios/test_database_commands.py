@@ -4,7 +4,6 @@ import gzip
 import os
 import random
 import subprocess
-import time
 
 import pytest
 
@@ -113,18 +112,19 @@ def test_convert_and_merge_give_the_bytes_of_one_build(chase, maps, tmp_path):
 
 @pytest.mark.parametrize("saves", [1, 3])
 def test_a_killed_build_keeps_the_old_file_and_resumes_to_the_same_bytes(chase, tmp_path, saves):
-    chase("generate", "map", "random", "--width", 90, "--height", 90, "-o", "a.map")
+    chase("generate", "map", "random", "--width", 60, "--height", 60, "-o", "a.map")
     chase("build", "a.map", "--moves", 8, "-o", "whole.cpd")
     (tmp_path / "a.cpd").write_text("old")
-    command = ["build", "a.map", "--moves", "8", "-o", "a.cpd", "--checkpoint-every", "1ms"]
-    with subprocess.Popen([chase.path, *command, "--method", "plain", "--threads", "1"],
-                          cwd=tmp_path) as build:
-        while len(list(tmp_path.glob("a.cpd.checkpoint/*.cpd-rows"))) < saves:
-            assert build.poll() is None
-            time.sleep(0.002)
+    command = ["build", "a.map", "--moves", "8", "-o", "a.cpd", "--checkpoint-every", "1ns"]
+    with subprocess.Popen([os.environ["CHASE_FAULTY"], *command, "--method", "plain", "--threads",
+                           "1"], cwd=tmp_path, env={**os.environ, "CHASE_HOLD": str(saves + 1)},
+                          stdin=subprocess.PIPE, stderr=subprocess.PIPE) as build:
+        assert build.stderr.readline() == b"held\n"
         build.kill()
+        build.wait()
+    assert len(list(tmp_path.glob("a.cpd.checkpoint/*.cpd-rows"))) == saves
     assert (tmp_path / "a.cpd").read_text() == "old"
-    chase(*command)
+    chase(*command[:-2])
     assert (tmp_path / "a.cpd").read_bytes() == (tmp_path / "whole.cpd").read_bytes()
     assert sorted(os.listdir(tmp_path)) == ["a.cpd", "a.map", "whole.cpd"]
 
@@ -144,7 +144,7 @@ def test_a_cut_or_altered_database_is_bad_input(chase, small, tmp_path, form):
     (["biuld"], 2, "did you mean 'build'"),
     (["build", "a b é.map"], 2, "--output is missing"),
     (["build", "a b é.map", "-o", "x", "--thread", 2], 2, "did you mean '--threads'"),
-    (["build", "a b é.map", "-o", "x", "--moves", 6], 2, "choose from 4, 8"),
+    (["build", "a b é.map", "-o", "x", "--moves", 6], 2, "value '6' (choose from 4, 8)"),
     (["build", "a b é.map", "-o", "x", "--shard", "0/2"], 2, "I from 1 to N"),
     (["build", "a b é.map", "-o", "x", "--terrain", "S=0"], 2, "0.01 to 655"),
     (["info", "a b é.map", "--terrain", "S=2", "--terrain", "T=3"], 2, "given twice"),
@@ -154,6 +154,7 @@ def test_a_cut_or_altered_database_is_bad_input(chase, small, tmp_path, form):
     (["build", "absent.map", "-o", "x"], 3, "absent.map: cannot open"),
     (["build", "a b é.map", "-o", "absent/x"], 4, "absent/x: cannot write"),
     (["query", "x.cpd", "--from", "0,0"], 2, "--to"),
+    (["query", "x.cpd", "--moves", 8], 2, "unknown option '--moves' (choose from --help, --from"),
     (["generate", "map", "cave"], 2, "did you mean 'caves'"),
     (["generate", "map", "maze", "--density", 0.1], 2, "does not apply"),
 ])

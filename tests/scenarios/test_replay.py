@@ -262,7 +262,7 @@ def test_a_faulty_trace_is_refused_with_its_line(chase, tmp_path, line, change, 
     (lambda data: gzip.decompress(data).rsplit(b"\n", 2)[0], "ends where a frame should"),
     (lambda data: data + data, "follows the last frame"),
     (lambda data: data + gzip.compress(b" " * 2**20) * 2**10, "line is over 64 MiB"),
-    (lambda data: b"type octile\n", "expected the head of a trace"),
+    (lambda data: b"a walk\n", "expected the head of a trace"),
     (lambda data: b'{"scale": NaN}', "goes wrong at column 11"),
     (lambda data: b'{"scale": 1e999}', "number out of range"),
     (lambda data: b"", "ends where the head")])

@@ -236,7 +236,9 @@ def test_tracked_robots_move_only_when_the_tracker_says_so(chase):
     ('{"poses": [3]}', "needs 'id'"),
     ('{"poses": [{"id": 0, "x": 1, "y": "1", "heading": 0}]}', "needs 'y'"),
     ('{"poses": [{"id": 2, "x": 1, "y": 1, "heading": 0}]}', "agent 2 is no robot"),
-    ('{"version": 2, "poses": []}', "version 1"),
+    ('{"version": 2}', "version 2 is newer than this Chase"),
+    ('{"version": "1", "poses": []}', "'version' must be 1"),
+    ('{"poses": [], "a": ' + "[" * 32 + "]" * 32 + "}", "nested deeper than the limit of 32"),
 ])
 def test_a_bad_line_from_a_tracker_gets_exit_3(chase, line, cause):
     error = chase("simulate", SCENES / "robots.toml", "--tracker", code=3,
@@ -276,6 +278,10 @@ def test_the_trace_of_a_crowd_at_rest_does_not_pack_like_a_bomb(chase, tmp_path)
 
 
 def test_a_file_of_another_kind_is_not_blamed_on_a_limit(chase, maps):
-    assert "rooms.map:1:" in chase("simulate", maps / "rooms.map", code=3).stderr
+    assert "this is a map" in chase("simulate", maps / "rooms.map", code=3).stderr
     trace = maps.parent / "tests/stored/trace-1/chase.trace"
     assert "this is a trace" in chase("info", trace, code=3).stderr
+
+
+def test_the_help_gives_the_threads_that_a_small_scene_takes(chase):
+    assert "one for under 1,000 agents" in " ".join(chase("simulate", "--help").stdout.split())

@@ -1,4 +1,5 @@
 """Each stored format has a frozen file that every release must open, and names a newer version.
+A file of the wrong kind is named too.
 
 The files under tests/stored never change. Those of databases, traces, results, scenes, suites and
 strategies are also read whole by their own parts' tests.
@@ -6,6 +7,7 @@ strategies are also read whole by their own parts' tests.
 
 import csv
 import gzip
+import json
 import shutil
 from pathlib import Path
 
@@ -68,6 +70,25 @@ def test_the_stored_rows_of_run_and_simulate_read_without_a_manifest(chase, tmp_
         "lr": 19, "greedy": 40}
 
 
+@pytest.mark.parametrize("name", ["walk.txt", "walk.csv", "WALK.CSV"])
+def test_trajectories_are_written_as_the_stored_ones_were(chase, tmp_path, name):
+    chase("simulate", "trajectories-1/scene.toml", "--trajectories", name)
+    assert (tmp_path / name).read_bytes() == (STORED / "trajectories-1" / name.lower()).read_bytes()
+
+
+def test_the_stored_poses_get_the_stored_answers(chase):
+    folder = STORED / "robots-1"
+    output = chase("simulate", "robots-1/scene.toml", "--tracker",
+                   input=(folder / "poses.jsonl").read_text()).stdout
+    *answers, farewell = map(json.loads, output.splitlines())
+    *stored, last = map(json.loads, (folder / "answers.jsonl").read_text().splitlines())
+    for greeting in (answers[0], stored[0]):
+        assert abs(greeting["robots"][0].pop("heading")) <= 180  # it is drawn at random
+    assert answers == stored
+    assert farewell.keys() == last.keys()
+    assert farewell["metrics"]["steps"] == last["metrics"]["steps"]
+
+
 def in_header(data):
     return data[:8] + b"\2" + data[9:]
 
@@ -123,3 +144,31 @@ def test_a_sweep_leaves_another_versions_journal_alone(chase, tmp_path):
     assert "another version of Chase" in chase("sweep", "suite-1/scenes.toml", "-o", "out",
                                                code=3).stderr
     assert journal.read_text() == "rows in a later form"
+
+
+SAMPLES = {"a map": "corridor.map", "a scenario": "a.scen", "a graph": "a.gr",
+           "a database": "format-1/compact.cpd", "a scene": "scene-1/building.toml",
+           "a suite": "suite-1/scenes.toml", "a trace": "trace-1/chase.trace",
+           "a CSV of runs": "results-1/chases/runs.csv"}
+
+
+@pytest.mark.parametrize("words, kind, file", [
+    *[("sweep {} -o out", kind, file) for kind, file in SAMPLES.items() if kind != "a suite"],
+    ("sweep {} -o out", "a scene", "scene-1/predators.toml"),
+    ("simulate {}", "a suite", "suite-1/chases.toml"),
+    ("sweep suite-1/scenes.toml -o out --set scene.0.file={}", "a suite", "suite-1/chases.toml"),
+    *[(words, "a suite", SAMPLES["a suite"]) for words in [
+        "info {}", "build {} -o out", "render {} -o out.svg", "generate scen {}", "run {}",
+        "run corridor.map --scen {}", "run corridor.map --cpd {}", "query {} --pairs none",
+        "verify {}", "convert {} --form mapped -o out", "merge {} -o out", "simulate {}",
+        "replay {} -o out.html", "report {}"]]])
+def test_a_file_of_another_kind_is_named_as_what_it_is(chase, tmp_path, words, kind, file):
+    (tmp_path / "a.scen").write_text("version 1\n0\ta b.map\t600\t1\t0\t0\t1\t0\t1\n")
+    (tmp_path / "a.gr").write_text("c one arc\np sp 2 1\na 1 2 1\n")
+    message = chase(*words.format(file).split(), code=3).stderr
+    assert f"{file}: expected a" in message and f"but this is {kind}, which 'chase " in message
+
+
+def test_toml_of_no_evident_kind_is_not_taken_for_a_faulty_scenario(chase, tmp_path):
+    (tmp_path / "a.toml").write_text("version = 1\n")
+    assert "but this is TOML" in chase("info", "a.toml", code=3).stderr
