@@ -51,7 +51,7 @@ std::optional<Number> parse_number(std::string_view text) {
 /// The known name that the fewest edits turn `name` into. `known` must not be empty.
 std::string nearest_name(std::string_view name, const std::vector<std::string>& known);
 
-/// "unknown KIND 'NAME'; did you mean 'NEAREST'? (choose from A, B)".
+/// "unknown KIND 'NAME'; did you mean 'NEAREST'? (choose from A, B)". It asks only if one is alike.
 std::string unknown_name(std::string_view kind, std::string_view name,
                          const std::vector<std::string>& known);
 

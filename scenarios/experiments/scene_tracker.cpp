@@ -33,7 +33,7 @@ double number_at(const JsonMessage& pose, const char* key) {
 void check_protocol_version(const JsonMessage& version) {
   if (version == TrackedRun::kVersion) return;
   if (version.is_number() && version > TrackedRun::kVersion) {
-    throw std::invalid_argument(newer_version(version.dump(), TrackedRun::kVersion));
+    throw std::invalid_argument(newer_version(version.get<double>(), TrackedRun::kVersion));
   }
   throw std::invalid_argument(concat("'version' must be ", TrackedRun::kVersion));
 }
