@@ -1,8 +1,45 @@
 #include "agents/roadmap/search.h"
 
+#include <utility>
+
 #include "agents/roadmap/path_search.h"
+#include "cpd/database/graph_lookup.h"
+#include "cpd/database/tables_access.h"
 
 namespace chase::agents {
+namespace {
+
+struct OracleWalk {
+  NodeId at;
+  NodeId goal;
+  std::vector<NodeId>& passed;
+  std::uint64_t cost = 0;
+
+  template <class Lookup>
+  [[gnu::always_inline]] void step(Lookup lookup) {
+    const Arc& arc = *lookup.first_arc(at, lookup.column(goal));
+    cost += arc.cost;
+    passed.push_back(std::exchange(at, arc.head));
+  }
+};
+
+// A link costs the same both ways, so a second walk can come from the goal. Each heads for the
+// other's start, and so neither waits for the other's lookups. Where paths tie they may miss each
+// other, and then `out` goes the whole way. It is left with the path, whose cost is returned.
+template <class Lookup>
+[[gnu::always_inline]] inline std::uint64_t meet_halfway(Lookup lookup, OracleWalk out,
+                                                         OracleWalk back) {
+  while (out.at != back.at && out.at != out.goal) {
+    out.step(lookup);
+    if (back.at != out.at && back.at != back.goal) back.step(lookup);
+  }
+  out.passed.push_back(out.at);
+  if (out.at != back.at) return out.cost;
+  out.passed.insert(out.passed.end(), back.passed.rbegin(), back.passed.rend());
+  return out.cost + back.cost;
+}
+
+}  // namespace
 
 ArcWeights::ArcWeights(const Roadmap& roadmap) : arcs_(roadmap.graph().arcs()) {
   for (const Arc& arc : arcs_) costs_.push_back(arc.cost);
@@ -90,25 +127,12 @@ NodeId RoadmapSearch::search_by_distance(NodeId from, NodeId to, const ArcWeight
   return search(from, to, weights, budget, estimate, [&](NodeId node) { return node == to; });
 }
 
-// A link costs the same both ways, so the two ends can step toward each other in turn. The row of
-// one is then on its way from memory while the other's is searched.
 std::uint64_t RoadmapSearch::walk_from_both_ends(NodeId from, NodeId to,
                                                  std::vector<NodeId>& path) {
-  std::uint64_t cost = 0;
-  const auto step = [&](NodeId& end, NodeId other, std::vector<NodeId>& passed) {
-    const Arc arc = *roadmap_.oracle().first_move(end, other);
-    passed.push_back(end);
-    cost += arc.cost;
-    end = arc.head;
-  };
   far_half_.clear();
-  while (from != to) {
-    step(from, to, path);
-    if (from != to) step(to, from, far_half_);
-  }
-  path.push_back(from);
-  path.insert(path.end(), far_half_.rbegin(), far_half_.rend());
-  return cost;
+  return with_graph_lookup<GraphQuery::walk>(tables_of(roadmap_.oracle()), [&](auto lookup) {
+    return meet_halfway(lookup, {from, to, path}, {to, from, far_half_});
+  });
 }
 
 }  // namespace chase::agents

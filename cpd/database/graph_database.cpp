@@ -2,25 +2,24 @@
 
 #include <algorithm>
 
-#include "cpd/database/tables.h"
+#include "cpd/database/graph_lookup.h"
 
 namespace chase {
 namespace {
 
-std::optional<Arc> look_up(const Tables& tables, NodeId from, NodeId to) {
-  if (from == to || std::max(from, to) >= tables.column_count()) return std::nullopt;
-  const std::span<const Arc> arcs = tables.graph->graph.arcs_from(from);
-  // So that the arcs arrive while the row is searched.
-  for (const std::size_t half : {0, 1, 2}) __builtin_prefetch(arcs.data() + arcs.size() * half / 2);
-  const Symbol symbol = tables.graph_symbol(from, to);
-  if (symbol == kNoPathOnGraph || symbol > arcs.size()) return std::nullopt;
-  return arcs[symbol - 1];
+template <GraphQuery kKind>
+const Arc* look_up(const Tables& tables, NodeId from, NodeId to) {
+  if (from == to || std::max(from, to) >= tables.column_count()) return nullptr;
+  const Column target = tables.graph->columns[to];
+  if (!tables.same_component(tables.graph->columns[from], target)) return nullptr;
+  return with_graph_lookup<kKind>(
+      tables, [](auto lookup, auto... ends) { return lookup.first_arc(ends...); }, from, target);
 }
 
 }  // namespace
 
-std::optional<Arc> GraphDatabase::first_move(NodeId from, NodeId to) const noexcept {
-  return look_up(tables(), from, to);
+const Arc* GraphDatabase::first_arc(NodeId from, NodeId to) const noexcept {
+  return look_up<GraphQuery::single>(tables(), from, to);
 }
 
 bool GraphDatabase::reachable(NodeId from, NodeId to) const noexcept {
@@ -42,8 +41,8 @@ std::optional<std::uint64_t> GraphDatabase::distance(NodeId from, NodeId to) con
   }
   std::uint64_t total = 0;
   for (std::size_t steps_left = node_count(); from != to; --steps_left) {
-    const auto arc = first_move(from, to);
-    if (!arc || steps_left == 0) return std::nullopt;
+    const Arc* const arc = look_up<GraphQuery::walk>(tables(), from, to);
+    if (arc == nullptr || steps_left == 0) return std::nullopt;
     total += arc->cost;
     from = arc->head;
   }
@@ -54,8 +53,8 @@ const Graph& GraphDatabase::graph() const noexcept { return tables().graph->grap
 
 std::uint32_t detail::walk(const Tables& tables, NodeId at, NodeId goal,
                            std::span<NodeId> steps) noexcept {
-  const auto arc = look_up(tables, at, goal);
-  if (!arc || steps.empty()) return 0;
+  const Arc* const arc = look_up<GraphQuery::walk>(tables, at, goal);
+  if (arc == nullptr || steps.empty()) return 0;
   steps[0] = arc->head;
   return 1;
 }

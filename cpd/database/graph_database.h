@@ -16,7 +16,11 @@ class GraphDatabase : public DatabaseBase {
  public:
   /// The first arc of a shortest path. None if the nodes are equal, if either is not in the graph,
   /// or if no path exists.
-  std::optional<Arc> first_move(NodeId from, NodeId to) const noexcept;
+  std::optional<Arc> first_move(NodeId from, NodeId to) const noexcept {
+    // Inline, since GCC returns an optional through the stack, which stalls the next lookup.
+    const Arc* const arc = first_arc(from, to);
+    return arc != nullptr ? std::optional(*arc) : std::nullopt;
+  }
 
   /// Whether a path exists. A node reaches itself.
   bool reachable(NodeId from, NodeId to) const noexcept;
@@ -35,6 +39,8 @@ class GraphDatabase : public DatabaseBase {
 
   explicit GraphDatabase(std::shared_ptr<const detail::Tables> tables)
       : DatabaseBase(std::move(tables)) {}
+
+  const Arc* first_arc(NodeId from, NodeId to) const noexcept;
 };
 
 }  // namespace chase

@@ -26,11 +26,24 @@ class RowSearch {
   explicit RowSearch(const Rows& rows) : rows_(rows) {}
 
   [[gnu::always_inline]] Symbol find(Column row, Column column) const {
-    Probe probe = start(row, column);
+    return find(start(row, column));
+  }
+
+  [[gnu::always_inline]] Symbol find(Probe probe) const {
     __builtin_prefetch(tail_address(probe));  // so that it arrives with the heads
     if (probe.is_long()) [[unlikely]]
       shorten(probe);
     return symbol(run(probe));
+  }
+
+  /// The same for a probe that is often empty, which then waits for none of its row's heads.
+  [[gnu::always_inline]] Symbol find_narrowed(Probe probe) const {
+    if (probe.is_long() || format().shift != 0) return find(probe);
+    __builtin_prefetch(tail_address(probe));
+    // Not by a branch, which would be guessed wrong. The first heads of all stay in the cache.
+    const std::uint32_t window = probe.head & -static_cast<std::uint32_t>(probe.count != 0);
+    return symbol(std::size_t{probe.head} + probe.row +
+                  Isa::count_up_to(rows_.heads.data() + window, probe.count, key(probe)));
   }
 
   // The stages of find(), for a caller that has many searches under way.

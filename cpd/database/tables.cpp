@@ -1,7 +1,6 @@
 #include "cpd/database/tables.h"
 
-#include "cpd/database/instruction_sets.h"
-#include "cpd/database/row_search.h"
+#include "cpd/database/graph_lookup.h"
 #include "cpd/support/error.h"
 
 namespace chase {
@@ -20,8 +19,9 @@ Symbol Tables::graph_symbol(NodeId from, NodeId to) const {
   const Column source = graph->columns[from];
   const Column target = graph->columns[to];
   if (!same_component(source, target)) return kNoPathOnGraph;
-  const auto find = [=, this]<class Isa>(Isa) { return RowSearch<Isa>(rows).find(source, target); };
-  return use_avx2 ? Avx2::run(find, Avx2()) : Portable::run(find, Portable());
+  return with_graph_lookup<GraphQuery::single>(
+      *this, [](auto lookup, auto... columns) { return lookup.symbol(columns...); }, source,
+      target);
 }
 
 RunFormat Tables::run_format() const {
@@ -42,7 +42,7 @@ std::size_t Tables::memory_bytes() const {
   }
   return common + (graph->graph.node_count() + 1) * sizeof(std::uint32_t) +
          graph->graph.arcs().size_bytes() + graph->graph.points().size_bytes() +
-         graph->columns.size_bytes();
+         graph->columns.size_bytes() + signposts.memory_bytes();
 }
 
 std::vector<Column> columns_by_node(const Tables& tables) {

@@ -8,6 +8,7 @@
 #include "cpd/database/database_base.h"
 #include "cpd/database/distance_index.h"
 #include "cpd/database/rows.h"
+#include "cpd/database/signposts.h"
 #include "cpd/graph/graph.h"
 #include "cpd/grid/map.h"
 
@@ -40,6 +41,8 @@ struct detail::Tables {
   SharedArray<Column> component_ends{};  ///< No path leaves a component. The largest is first.
   Rows rows{};                           ///< In a shard, those of other shards are placeholders.
   std::optional<DistanceIndex> distances{};
+  Signposts signposts{};  ///< Of a graph's rows; database_of() makes them.
+  bool mapped = false;    ///< Of the mapped form, whose rows are not read on opening.
   bool use_avx2 = has_avx2();
 
   Column column_count() const { return component_ends.back(); }

@@ -120,7 +120,7 @@ DistanceIndex read_distances(const Container& file, Column columns) {
 }  // namespace
 
 Tables read_tables(const Container& file) {
-  Tables tables{.component_ends = file.array<Column>("COMP")};
+  Tables tables{.component_ends = file.array<Column>("COMP"), .mapped = !file.compressed()};
   const auto& ends = tables.component_ends;
   file.require(!ends.empty() && ends.front() > 0 && ends.back() <= Graph::kMostNodes &&
                    std::ranges::is_sorted(ends),

@@ -379,6 +379,21 @@ TEST(Roadmap, TheOracleAndAStarFindCheapestPathsUnderAnyWeights) {
   expect_cheapest_paths(roadmap, Routing::oracle, &weights);
 }
 
+TEST(Roadmap, TheOracleFindsCheapestPathsWhereManyTie) {
+  constexpr NodeId kSide = 12;
+  const Staged staged(bare_world("{ size = [30, 30] }"));
+  Network lattice;
+  for (NodeId node = 0; node < kSide * kSide; ++node) {
+    const NodeId x = node % kSide;
+    const NodeId y = node / kSide;
+    lattice.places.push_back({{static_cast<float>(x + 2), static_cast<float>(y + 2)}});
+    if (x + 1 < kSide) lattice.links.emplace_back(node, node + 1);
+    if (y + 1 < kSide) lattice.links.emplace_back(node, node + kSide);
+  }
+  const Roadmap roadmap(staged.simulation.world(), lattice, 0.2F, 1);
+  expect_cheapest_paths(roadmap, Routing::oracle, nullptr);
+}
+
 TEST(Roadmap, ARepairKeepsTheNodesAndTheClearLinks) {
   const Staged staged(
       bare_world("{ size = [30, 30], obstacle = { box = [10, 0, 20, 28], appears = 1 } }"));

@@ -11,6 +11,7 @@
 #include "cpd/database/instruction_sets.h"
 #include "cpd/database/row_search.h"
 #include "cpd/database/rows_builder.h"
+#include "cpd/database/signposts.h"
 #include "cpd/database/tables.h"
 #include "cpd/grid/map_generator.h"
 #include "cpd/support/random.h"
@@ -182,6 +183,72 @@ TEST(Rows, ASearchFindsWhatAScanDoesInEveryFormat) {
       }
     }
   }
+}
+
+// A run starts at every column near a row's own, and at few in one quarter of the others.
+Rows uneven_rows(RunFormat format, Column columns) {
+  Random random(1);
+  RowsBuilder builder(format);
+  for (Column row = 0; row < columns; ++row) {
+    std::vector<chase::Run> runs{{0, 1}};
+    for (Column column = 1; column < columns; ++column) {
+      const bool near = column + 40 > row && column < row + 40;
+      if (near || random.chance(column < columns / 4 ? 0.01 : 0.2))
+        runs.push_back({column, static_cast<Symbol>(random.below(16))});
+    }
+    builder.add_row(runs);
+  }
+  return std::move(builder).finish();
+}
+
+TEST(Signposts, ShortenSearchesAndChangeNoAnswer) {
+  for (const auto& [shift, columns] : {std::pair{0U, 512U}, {0U, 513U}, {3U, 500U}, {7U, 500U}}) {
+    const Rows rows = uneven_rows({shift, 4}, columns);
+    const Signposts signposts(rows);
+    const RowSearch<Portable> search(rows);
+    std::size_t heads_left = 0;
+    for (Column row = 0; row < columns; ++row) {
+      for (Column column = 0; column < columns; ++column) {
+        Probe probe = search.start(row, column);
+        signposts.narrow(probe);
+        ASSERT_EQ(search.find_narrowed(probe), search.find(row, column)) << row << " to " << column;
+        heads_left += probe.count;
+      }
+    }
+    EXPECT_LT(3 * heads_left, rows.heads.size() * columns);
+    EXPECT_LT(10 * signposts.memory_bytes(), rows.memory_bytes());
+  }
+}
+
+TEST(Signposts, ThereAreNoneForShortRowsNorForOneTooLongToCount) {
+  for (const Column count : {40U, 65'537U}) {
+    std::vector<chase::Run> runs(count);
+    for (Column column = 0; column < count; ++column) runs[column] = {column, column % 2};
+    RowsBuilder builder(RunFormat::fitting(count, 2));
+    builder.add_row(runs);
+    EXPECT_EQ(Signposts(std::move(builder).finish()).memory_bytes(), 0);
+  }
+}
+
+TEST(Signposts, AGraphWithLongRowsHasThemUnlessItIsMapped) {
+  constexpr NodeId kNodes = 120;
+  constexpr NodeId kArcs = 12 * kNodes;
+  Random random(1);
+  std::vector<Arc> arcs;
+  arcs.reserve(kArcs);
+  for (NodeId i = 0; i < kArcs; ++i) {
+    arcs.push_back({i % kNodes, static_cast<NodeId>(random.below(kNodes)),
+                    static_cast<Cost>(100 + random.below(50))});
+  }
+  const GraphDatabase built = build_database(Graph(kNodes, arcs));
+  const auto reread = [&](FileForm form) {
+    return parse_graph_database("a.cpd", file_bytes(built, {.form = form}));
+  };
+  EXPECT_EQ(reread(FileForm::compact).memory_bytes(), built.memory_bytes());
+  EXPECT_LT(reread(FileForm::mapped).memory_bytes(), built.memory_bytes());
+  EXPECT_TRUE(matches_dijkstra(built));
+  EXPECT_TRUE(matches_dijkstra(portable(built)));
+  EXPECT_TRUE(matches_dijkstra(reread(FileForm::mapped)));
 }
 
 }  // namespace
