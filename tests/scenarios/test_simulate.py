@@ -107,6 +107,12 @@ def test_a_goal_out_of_reach_is_a_warning(chase, detour):
     assert "1 agent had no way to the goal" in result.stderr
 
 
+def test_starts_that_overlap_are_a_warning(chase, detour):
+    assert "no free place" not in chase("simulate", detour).stderr
+    result = chase("simulate", detour, "--set", "group.walkers.count=3", "--set", "steps=1")
+    assert "2 agents had no free place to start" in result.stderr
+
+
 @pytest.mark.parametrize("old, new, line, cause", [
     ("goal =", "gaol =", 10, "did you mean 'goal'"),
     ("behaviour =", "behavior =", 8, "did you mean 'behaviour'"),
