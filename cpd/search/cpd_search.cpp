@@ -1,6 +1,7 @@
 #include "cpd/search/cpd_search.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "cpd/search/affects_path.h"
@@ -22,7 +23,6 @@ CpdSearch::CpdSearch(Database paths, bool reuse)
       reuse_(reuse),
       longest_walk_(longest_walk(paths_)),
       nodes_(paths_.map().cell_count()),
-      lessons_(paths_.map().cell_count()),
       open_(paths_.map().cell_count()),
       stack_(paths_.map().cell_count()),
       expanded_(paths_.map().cell_count()),
@@ -43,7 +43,7 @@ void CpdSearch::start_from(const SearchGrid& grid, Cell start) {
     moved_ += trail_.cost_to(id);
     trail_.start_at(id);
   } else {
-    lessons_.clear();
+    forgotten_ = stamp_;
     moved_ = 0;
     trail_is_spoilt_ = true;
   }
@@ -52,16 +52,28 @@ void CpdSearch::start_from(const SearchGrid& grid, Cell start) {
   start_ = start;
 }
 
-// Ties go to the cell nearer the start.
-inline WidePriority CpdSearch::priority(const Node& node) { return {node.g + node.h, node.h}; }
+inline CpdSearch::Node& CpdSearch::visit(CellId id) {
+  Node& node = nodes_[id];
+  if (node.stamp != stamp_) {
+    node = {.floor = std::max(node.stamp > forgotten_ ? node.floor : 0, moved_), .stamp = stamp_};
+  }
+  return node;
+}
+
+// Unless its turn could never come. Ties go to the cell nearer the start.
+inline void CpdSearch::enqueue(CellId id) {
+  const Node& node = nodes_[id];
+  const GridCost f = node.g + estimate(node);
+  if (f < best_.cost) open_.push_or_lower(id, {f, node.floor});
+}
 
 inline void CpdSearch::teach(CellId id, GridCost distance) {
-  GridCost& bound = lessons_[id].bound;
-  bound = std::max(bound, distance + moved_);
+  Node& node = visit(id);
+  node.floor = std::max(node.floor, distance + moved_);
 }
 
 inline void CpdSearch::measure(CellId id, GridCost distance) {
-  Node& node = nodes_[id];
+  Node& node = visit(id);
   node.ceiling = distance;
   node.measured = true;
 }
@@ -70,8 +82,8 @@ inline void CpdSearch::offer(Incumbent path) {
   if (path.cost < best_.cost) best_ = path;
 }
 
-inline void CpdSearch::reach(CellId id, GridCost g, Move onward, GridCost least, GridCost ceiling) {
-  Node& node = nodes_[id];
+inline void CpdSearch::reach(CellId id, GridCost g, Move onward, GridCost floor, GridCost ceiling) {
+  Node& node = visit(id);
   node.ceiling = std::min(node.ceiling, ceiling);
   if (g >= node.g) return;
   const bool is_new = node.g == kInfiniteCost;
@@ -82,12 +94,11 @@ inline void CpdSearch::reach(CellId id, GridCost g, Move onward, GridCost least,
     return;
   }
   if (is_new) {
-    const GridCost learnt = lessons_[id].bound;
-    node.h = std::max(learnt - std::min(learnt, moved_), least);
-    node.stacked = g + node.h <= level_;
+    node.floor = std::max(node.floor, floor);
+    node.stacked = g + estimate(node) <= level_;
     if (node.stacked) stack_.push_back(id);
   }
-  if (!node.stacked) open_.push_or_lower(id, priority(node));
+  if (!node.stacked) enqueue(id);
 }
 
 inline GridCost CpdSearch::look_up(Cell from) const {
@@ -99,7 +110,7 @@ inline GridCost CpdSearch::look_up(Cell from) const {
 GridCost CpdSearch::walk_to_start(CellId from) {
   std::size_t count = 0;
   CellId id = from;
-  for (Cursor cursor(paths_, grid_->cell(id)); !nodes_[id].measured;) {
+  for (Cursor cursor(paths_, grid_->cell(id)); !visit(id).measured;) {
     if (count == longest_walk_) {
       measure(id, look_up(cursor.position()));
       break;
@@ -109,7 +120,7 @@ GridCost CpdSearch::walk_to_start(CellId from) {
     moves_[count++] = move;
     id = grid_->after(id, move);
   }
-  GridCost cost = nodes_.known(id).ceiling;
+  GridCost cost = nodes_[id].ceiling;
   while (count > 0) {
     const Move move = moves_[--count];
     id = grid_->before(id, move);
@@ -119,15 +130,27 @@ GridCost CpdSearch::walk_to_start(CellId from) {
   return cost;
 }
 
-// Only for a cell whose turn has come, since most never get one. Says whether that put it back.
-inline bool CpdSearch::consult_database(CellId id) {
+// A step changes a distance by no more than its cost, so a cell's neighbours often settle its own.
+inline void CpdSearch::consult_neighbours(CellId id) {
   Node& node = nodes_[id];
-  if (node.h >= node.ceiling) return false;
+  grid_->for_each_neighbour(id, [&](Move move, CellId neighbour) {
+    const Node& other = visit(neighbour);
+    node.floor = std::max(node.floor, other.floor - std::min(other.floor, grid_->cost(id, move)));
+    node.ceiling = std::min(node.ceiling, other.ceiling + grid_->cost(move));
+  });
+}
+
+// Only for a cell whose turn has come, since most never get one. Says whether it rose.
+inline bool CpdSearch::raise_estimate(CellId id) {
+  Node& node = nodes_[id];
+  const GridCost before = estimate(node);
+  if (before >= node.ceiling) return false;
+  consult_neighbours(id);
+  if (estimate(node) > before) return true;
+  if (before >= node.ceiling) return false;
   if (!node.measured) measure(id, longest_walk_ > 0 ? walk_to_start(id) : look_up(grid_->cell(id)));
-  if (node.ceiling <= node.h) return false;
-  node.h = node.ceiling;
-  open_.push_or_lower(id, priority(node));
-  return true;
+  teach(id, node.ceiling);
+  return estimate(node) > before;
 }
 
 // None once the best path is proved, or nothing is left.
@@ -140,7 +163,8 @@ inline std::optional<CellId> CpdSearch::next_to_expand() {
     if (level_ >= best_.cost) return std::nullopt;
     const CellId id = stack_.size() > 0 ? stack_.pop_back() : open_.pop().id;
     nodes_[id].stacked = false;
-    if (!consult_database(id)) return id;
+    if (!raise_estimate(id)) return id;
+    enqueue(id);
   }
 }
 
@@ -150,21 +174,21 @@ inline void CpdSearch::expand(CellId id) {
   node.expanded = true;
   if (!reuse_) {
     probe(id);
-    if (best_.cost <= node.g + node.h) return;
+    if (best_.cost <= node.g + estimate(node)) return;
   }
   grid_->for_each_predecessor(id, [&](Move move, CellId origin) {
     const GridCost cost = grid_->cost(origin, move);
-    reach(origin, node.g + cost, move, node.h - std::min(node.h, cost),
+    reach(origin, node.g + cost, move, node.floor - std::min(node.floor, cost),
           node.ceiling + grid_->cost(move));
   });
 }
 
 // Follows the database from a cell toward the start, and offers that path if it is open.
 void CpdSearch::probe(CellId joint) {
-  GridCost cost = nodes_.known(joint).g;
+  GridCost cost = nodes_[joint].g;
   CellId id = joint;
   for (Cursor cursor(paths_, grid_->cell(joint)); !trail_.holds(id);) {
-    if (std::exchange(nodes_[id].probed, true)) return;
+    if (std::exchange(visit(id).probed, true)) return;
     const Move back = cursor.step_toward(start_);
     if (back == Move::none) return;
     id = grid_->after(id, back);
@@ -189,18 +213,27 @@ void CpdSearch::splice() {
     if (reuse_ && trail_is_shortest_) teach(id, trail_.cost_to(id));
   };
   while (count > 0) extend(moves_[--count]);
-  while (nodes_.known(id).onward != Move::none) extend(nodes_.known(id).onward);
+  while (nodes_[id].onward != Move::none) extend(nodes_[id].onward);
 }
 
-std::uint64_t CpdSearch::search(Cell goal, const Interrupt& interrupt) {
+void CpdSearch::begin_search() {
   if (!reuse_ || !trail_is_shortest_) trail_.restart(trail_.front());
-  nodes_.clear();
+  if (stamp_ == std::numeric_limits<std::uint32_t>::max()) {
+    std::ranges::fill(nodes_, Node{});
+    stamp_ = forgotten_ = 0;
+  }
+  if (!reuse_) forgotten_ = stamp_;
+  ++stamp_;
   open_.clear();
   stack_.clear();
   level_ = 0;
   expanded_.clear();
   measure(trail_.front(), 0);
   best_ = {};
+}
+
+std::uint64_t CpdSearch::search(Cell goal, const Interrupt& interrupt) {
+  begin_search();
   reach(grid_->id(goal), 0, Move::none, 0, kInfiniteCost);
 
   std::uint64_t expansions = 0;
@@ -220,7 +253,7 @@ std::uint64_t CpdSearch::search(Cell goal, const Interrupt& interrupt) {
   trail_is_shortest_ = !next;
   splice();
   if (reuse_ && trail_is_shortest_) {
-    for (const CellId id : expanded_) teach(id, best_.cost - nodes_.known(id).g);
+    for (const CellId id : expanded_) teach(id, best_.cost - nodes_[id].g);
   }
   return expansions;
 }

@@ -8,7 +8,6 @@
 #include "cpd/database/database.h"
 #include "cpd/search/binary_heap.h"
 #include "cpd/search/id_list.h"
-#include "cpd/search/node_pool.h"
 #include "cpd/search/priority.h"
 #include "cpd/search/trail.h"
 
@@ -44,22 +43,17 @@ class CpdSearch {
   Move move_from(Cell cell) const { return trail_.move_from(grid_->id(cell)); }
 
  private:
-  struct Node {
+  // Only `floor` outlasts a search. It sits with the rest, since a search mostly waits for memory.
+  struct alignas(32) Node {
+    GridCost floor = 0;                // at most the cost from the start to here, plus `moved_`
     GridCost g = kInfiniteCost;        // from here on to the goal
-    GridCost h = 0;                    // at most the cost from the start to here
     GridCost ceiling = kInfiniteCost;  // the database's distance is no more
-    std::uint32_t stamp = 0;
+    std::uint32_t stamp = 0;           // of the last search that came here
     Move onward = Move::none;
     bool stacked = false;
     bool expanded : 1 = false;
     bool measured : 1 = false;  // `ceiling` is that distance
     bool probed = false;        // its database path has been tried
-  };
-
-  // A lower bound on a cell's distance from the start, plus how far the start had moved by then.
-  struct Lesson {
-    GridCost bound = 0;
-    std::uint32_t stamp = 0;
   };
 
   // The best path yet: the trail, then a database path to `joint`, then the search tree.
@@ -68,11 +62,15 @@ class CpdSearch {
     CellId joint = 0;
   };
 
-  static WidePriority priority(const Node& node);
+  GridCost estimate(const Node& node) const { return node.floor - moved_; }
+  void begin_search();
+  Node& visit(CellId id);
+  void enqueue(CellId id);
   void teach(CellId id, GridCost distance);
   void measure(CellId id, GridCost distance);
-  void reach(CellId id, GridCost g, Move onward, GridCost least, GridCost ceiling);
-  bool consult_database(CellId id);
+  void reach(CellId id, GridCost g, Move onward, GridCost floor, GridCost ceiling);
+  void consult_neighbours(CellId id);
+  bool raise_estimate(CellId id);
   GridCost look_up(Cell from) const;
   GridCost walk_to_start(CellId from);
   void offer(Incumbent path);
@@ -86,9 +84,10 @@ class CpdSearch {
   std::size_t longest_walk_;
   const SearchGrid* grid_ = nullptr;  // none if nothing is remembered
   Cell start_;
-  NodePool<Node> nodes_;
-  NodePool<Lesson> lessons_;
-  GridCost moved_ = 0;
+  std::vector<Node> nodes_;
+  std::uint32_t stamp_ = 0;
+  std::uint32_t forgotten_ = 0;  // the floors with stamps up to this one no longer hold
+  GridCost moved_ = 0;           // by the start since then, which lowers every floor as much
   BinaryHeap<WidePriority> open_;
   GridCost level_ = 0;  // no path costs less
   IdList stack_;        // new cells with g + h at `level_`, which need no place in the heap
