@@ -3,6 +3,9 @@
 #include <array>
 #include <span>
 
+#include "cpd/database/instruction_sets.h"
+#include "cpd/database/tables.h"
+
 namespace chase::python {
 namespace {
 
@@ -46,14 +49,22 @@ Array<Number> as_array_of(const py::array& rows) {
   return ready ? py::reinterpret_borrow<Array<Number>>(rows) : Array<Number>(rows);
 }
 
-// The first loop has no branch, and so becomes vector code. The second is rarely needed.
-void to_coordinates(std::span<const std::int64_t> values, std::int32_t* out) {
+// Drops the high halves, and says whether every value was from 0 to 2^31 - 1. It has no branch, and
+// so becomes vector code.
+constexpr auto kTruncate = [](std::span<const std::int64_t> values, std::int32_t* out) {
   std::int64_t bits = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
     bits |= values[i];
     out[i] = static_cast<std::int32_t>(values[i]);
   }
-  if (bits >> 31 != 0) std::ranges::transform(values, out, coordinate);
+  return bits >> 31 == 0;
+};
+
+void to_coordinates(std::span<const std::int64_t> values, std::int32_t* out) {
+  static const bool use_avx2 = has_avx2();
+  const bool exact =
+      use_avx2 ? Avx2::run(kTruncate, values, out) : Portable::run(kTruncate, values, out);
+  if (!exact) std::ranges::transform(values, out, coordinate);
 }
 
 std::span<const CellPair> as_pairs(const std::int32_t* coordinates, std::size_t count) {
@@ -65,7 +76,7 @@ template <class Number, class Answer>
 void answer_wide(std::span<const std::int64_t> rows, std::span<Number> out, Answer answer) {
   constexpr std::size_t kRows = 64;
   constexpr std::size_t kCacheLine = 64 / sizeof(std::int64_t);
-  std::array<std::int32_t, kWidth * kRows> narrow;
+  alignas(64) std::array<std::int32_t, kWidth * kRows> narrow;
   while (!out.empty()) {
     const std::size_t count = std::min(kRows, out.size());
     to_coordinates(rows.first(kWidth * count), narrow.data());
@@ -82,7 +93,8 @@ void answer_wide(std::span<const std::int64_t> rows, std::span<Number> out, Answ
 template <class Number, class Answer>
 Array<Number> for_cell_pairs(const py::object& pairs, Answer answer) {
   const py::array rows = whole_rows(pairs, kWidth, "pairs");
-  if (py::isinstance<py::array_t<std::int32_t>>(rows)) {
+  // The size first, since NumPy is slow to find that two types differ.
+  if (rows.itemsize() == sizeof(std::int32_t) && py::isinstance<py::array_t<std::int32_t>>(rows)) {
     const auto narrow = as_array_of<std::int32_t>(rows);
     return in_chunks<Number>(rows.shape(0), [&](std::size_t first, std::span<Number> out) {
       answer(as_pairs(narrow.data() + kWidth * first, out.size()), out);
@@ -111,13 +123,21 @@ Array<std::int64_t> for_node_pairs(const py::object& pairs, Answer answer) {
 // Never released: the interpreter is gone before static objects are destroyed.
 py::handle dispatched_first_moves;
 
+// CPython has checked the type of `self`, which py::cast() would look up by its name.
+const Database* database_in(PyObject* self) {
+  return reinterpret_cast<py::detail::instance*>(self)
+      ->get_value_and_holder()
+      .value_ptr<Database>();
+}
+
 // A call with a keyword, or with a mistake, goes on to pybind11, which knows what to say.
 PyObject* direct_first_moves(PyObject* self, PyObject* const* arguments, Py_ssize_t count,
                              PyObject* keywords) {
-  if (count == 1 && keywords == nullptr) {
+  const Database* const database = database_in(self);
+  if (database != nullptr && count == 1 && keywords == nullptr) {
     try {
       const auto pairs = py::reinterpret_borrow<py::object>(arguments[0]);
-      return moves_on_map(py::cast<const Database&>(self), pairs).release().ptr();
+      return moves_on_map(*database, pairs).release().ptr();
     } catch (py::error_already_set& error) {
       error.restore();
       return nullptr;
