@@ -29,7 +29,7 @@ bool Database::reachable(Cell from, Cell to) const noexcept {
   return tables().same_component(column_of(tables(), from), column_of(tables(), to));
 }
 
-Path Database::path(Cell from, Cell to) const noexcept {
+Path Database::path(Cell from, Cell to) const& noexcept {
   return reachable(from, to) ? Path(tables(), from, to, tables().column_count()) : Path();
 }
 

@@ -33,7 +33,8 @@ class Database : public DatabaseBase {
 
   /// The cells of a shortest path, both ends included, found as they are read; empty if there is
   /// none. It must not outlive the database and all its copies.
-  Path path(Cell from, Cell to) const noexcept;
+  Path path(Cell from, Cell to) const& noexcept;
+  Path path(Cell from, Cell to) const&& = delete;
 
   /// The cost of a shortest path: from the distance index if there is one, else by walking.
   std::optional<double> distance(Cell from, Cell to) const noexcept;
@@ -53,6 +54,7 @@ class Database : public DatabaseBase {
 class Cursor {
  public:
   Cursor(const Database& database, Cell at) noexcept;
+  Cursor(const Database&& database, Cell at) = delete;
 
   Cell position() const noexcept { return at_; }
 

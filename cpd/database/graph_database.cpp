@@ -26,7 +26,7 @@ bool GraphDatabase::reachable(NodeId from, NodeId to) const noexcept {
   return from == to ? from < node_count() : first_move(from, to).has_value();
 }
 
-GraphPath GraphDatabase::path(NodeId from, NodeId to) const noexcept {
+GraphPath GraphDatabase::path(NodeId from, NodeId to) const& noexcept {
   if (!reachable(from, to)) return {};
   return {tables(), from, to, tables().column_count() - 1};
 }

@@ -27,7 +27,8 @@ class GraphDatabase : public DatabaseBase {
 
   /// The nodes of a shortest path, both ends included, found as they are read; empty if there is
   /// none. It must not outlive the database and all its copies.
-  GraphPath path(NodeId from, NodeId to) const noexcept;
+  GraphPath path(NodeId from, NodeId to) const& noexcept;
+  GraphPath path(NodeId from, NodeId to) const&& = delete;
 
   /// The cost of a shortest path: from the distance index if there is one, else by walking.
   std::optional<std::uint64_t> distance(NodeId from, NodeId to) const noexcept;

@@ -41,9 +41,14 @@ struct detail::Tables {
   SharedArray<Column> component_ends{};  ///< No path leaves a component. The largest is first.
   Rows rows{};                           ///< In a shard, those of other shards are placeholders.
   std::optional<DistanceIndex> distances{};
-  Signposts signposts{};  ///< Of a graph's rows; database_of() makes them.
+  Signposts signposts{};  ///< Of a graph's rows.
   bool mapped = false;    ///< Of the mapped form, whose rows are not read on opening.
   bool use_avx2 = has_avx2();
+
+  /// Once the rows are whole.
+  void make_signposts() {
+    if (graph && !mapped) signposts = Signposts(rows);
+  }
 
   Column column_count() const { return component_ends.back(); }
 

@@ -40,7 +40,7 @@ Json describe(const Scenario& scenario) {
 }
 
 Json describe(const Container& file) {
-  const Tables tables = read_tables(file);
+  Tables tables = read_tables(file);
   Json fields{{"kind", "database"},
               {"format_version", file.version()},
               {"form", file.compressed() ? "compact" : "mapped"}};
@@ -49,6 +49,7 @@ Json describe(const Container& file) {
     const auto shard = file.record<Shard>(kShardTag);
     fields.update({{"kind", "shard"}, {"shard", concat(shard.number, '/', shard.count)}});
   }
+  if (fields["kind"] == "database") tables.make_signposts();
   if (const auto& grid = tables.grid) {
     fields.update({{"source", "map"},
                    {"width", grid->map.width()},

@@ -201,6 +201,15 @@ Rows uneven_rows(RunFormat format, Column columns) {
   return std::move(builder).finish();
 }
 
+// A path or a cursor of a temporary database would read freed tables.
+template <class Paths, class Node>
+concept GivesPaths = requires(Node node) {
+  std::declval<Paths>().path(node, node);
+};
+static_assert(GivesPaths<Database&, Cell> && !GivesPaths<Database, Cell>);
+static_assert(GivesPaths<GraphDatabase&, NodeId> && !GivesPaths<GraphDatabase, NodeId>);
+static_assert(!std::constructible_from<Cursor, Database, Cell>);
+
 TEST(Signposts, ShortenSearchesAndChangeNoAnswer) {
   for (const auto& [shift, columns] : {std::pair{0U, 512U}, {0U, 513U}, {3U, 500U}, {7U, 500U}}) {
     const Rows rows = uneven_rows({shift, 4}, columns);

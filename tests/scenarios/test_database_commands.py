@@ -63,6 +63,14 @@ def test_rows_are_kept_when_their_graph_cannot_have_an_index(chase, tmp_path):
     chase("verify", "g.cpd")
 
 
+def test_info_gives_the_memory_of_a_graph_with_long_rows_as_build_does(chase, tmp_path):
+    draw = random.Random(1).randint
+    arcs = "".join(f"a {i % 120 + 1} {draw(1, 120)} {draw(100, 150)}\n" for i in range(1440))
+    (tmp_path / "g.gr").write_text("p sp 120 1440\n" + arcs)
+    built = chase.json("build", "g.gr", "-o", "g.cpd")
+    assert chase.json("info", "g.cpd")["memory_bytes"] == built["memory_bytes"]
+
+
 @pytest.mark.parametrize("index", [[], ["--distances"]])
 def test_terrain_costs_half_of_each_cell_of_a_step(chase, small, index):
     chase("build", small, "-o", "a.cpd", "--terrain", "S=3,T=2.5", *index)
