@@ -14,8 +14,8 @@ def test_run_takes_everything_listed_over_the_whole_range_of_each_parameter(chas
             name = entry["name"] + ("" if numbers == entry["parameters"] else ":file=stay.txt")
             yield name
             for parameter in numbers:
-                for key in ("min", "default", "max"):
-                    yield f"{name}:{parameter['name']}={parameter[key]}"
+                for value in sorted({parameter[key] for key in ("min", "default", "max")}):
+                    yield f"{name}:{parameter['name']}={value}"
 
     listed = chase.json("list")
     hunters = list(spellings(listed["hunters"]))
