@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-// No result here depends on the order of the values. docs/reference/experiments.md states each
+// No result here depends on the order of the values. docs/reference/reports.md states each
 // method.
 namespace chase::report {
 
