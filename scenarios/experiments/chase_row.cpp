@@ -81,6 +81,8 @@ Row chase_row(const RaceSource& source, const Race& race, const Heat& heat, std:
           radius("sight", senses.sight),
           whole("prey_caught", result.prey_caught),
           whole("assign_ns", effort.assign_ns),
+          whole("interruptions", effort.interruptions),
+          whole("interrupted_ns", effort.interrupted_ns),
           version_field()};
 }
 
