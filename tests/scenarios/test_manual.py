@@ -1,61 +1,31 @@
-"""The manual is true: its examples run, and what it names exists. CONTRIBUTING.md explains the
-comments that steer this."""
+"""The manual is true: its examples run, and what it names exists. The examples of each released
+manual, which are frozen in tests/released, still run too."""
 
 import os
 import re
-import subprocess
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+from manual import BLOCK, ROOT, blocks, lay_checkout, run, script
+
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("results/*.md")])
-BLOCK = re.compile(r"^(?:<!-- (file|not run): ([^\n]+) -->\n)? *```(\w*)\n(.*?)^ *```$",
-                   re.DOTALL | re.MULTILINE)
-
-
-class Block(NamedTuple):
-    mark: str
-    note: str
-    language: str
-    text: str
-
-
-def blocks(page):
-    return [Block(*found) for found in BLOCK.findall(page.read_text())]
-
-
-def script(page, language):
-    return "".join(block.text for block in blocks(page)
-                   if block.language == language and not block.mark)
+RELEASED = sorted(ROOT.glob("tests/released/*/*.md"))
 
 
 def pages_with(language):
-    return [pytest.param(page, id=str(page.relative_to(ROOT)))
-            for page in PAGES if script(page, language)]
+    """Examples that have not changed since a release run once."""
+    def examples(page):
+        return script(page, language), *(block for block in blocks(page) if block.mark == "file")
 
-
-def run(*words, **options):
-    result = subprocess.run(words, capture_output=True, text=True, timeout=500, **options)
-    assert result.returncode == 0, result.stderr
+    distinct = {examples(page): page for page in RELEASED + PAGES if script(page, language)}
+    return [pytest.param(page, id=str(page.relative_to(ROOT))) for page in distinct.values()]
 
 
 @pytest.fixture
 def checkout(chase, page, tmp_path, monkeypatch):
-    """Stands for a built checkout, in which the reader has saved the page's files."""
-    built = Path(chase.path).parent
-    (tmp_path / "build").symlink_to(built)
-    for folder in "maps", "scenarios":
-        (tmp_path / folder).symlink_to(ROOT / folder)
-    for block in blocks(page):
-        if block.mark == "file":
-            (tmp_path / block.note).write_text(block.text)
-    monkeypatch.setenv("PATH", str(built), prepend=os.pathsep)
-    monkeypatch.setenv("PYTHONPATH", str(built / "python"), prepend=os.pathsep)
-    monkeypatch.setenv("OMP_WAIT_POLICY", "passive")  # other tests share the cores
-    return tmp_path
+    return lay_checkout(tmp_path, Path(chase.path).parent, page, monkeypatch)
 
 
 @pytest.mark.parametrize("page", pages_with("sh"))
