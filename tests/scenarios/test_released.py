@@ -47,7 +47,8 @@ def promised_names(built, folder):
         names[f"columns of {file}"] = (folder / file).read_text().splitlines()[0].split(",")
     for kind, entries in json.loads(chase("list", "--json")).items():
         for entry in entries:
-            names[f"{kind}: {entry['name']}"] = [each["name"] for each in entry["parameters"]]
+            parts = entry.get("parameters", []) + entry.get("metrics", [])
+            names[f"{kind}: {entry['name']}"] = [part["name"] for part in parts]
     names["python"] = run(sys.executable, "-c", "import chase; print(*chase.__all__)",
                           env={**os.environ, "PYTHONPATH": built / "python"}).split()
     return {topic: " ".join(sorted(set(found))) for topic, found in names.items()}
