@@ -11,6 +11,8 @@
 #include "scenarios/cli/output.h"
 #include "scenarios/experiments/cache_folder.h"
 #include "scenarios/experiments/file_kind.h"
+#include "scenarios/report/file_names.h"
+#include "scenarios/report/folder.h"
 
 namespace chase::cli {
 namespace {
@@ -96,7 +98,7 @@ OutputClaim claim_page(const fs::path& csv, const fs::path& folder) {
   std::error_code absent;
   if (!fs::exists(csv, absent)) return {};  // the report will say so, and should make no folder
   if (!folder.empty()) experiments::make_folder(folder);
-  return OutputClaim(folder / "report.html");
+  return OutputClaim(folder / report::kPageFile);
 }
 
 }  // namespace

@@ -1,12 +1,10 @@
 #include "scenarios/report/report.h"
 
 #include <algorithm>
-#include <set>
 
-#include "cpd/support/atomic_file.h"
 #include "cpd/support/text.h"
-#include "scenarios/experiments/cache_folder.h"
 #include "scenarios/report/chase_report.h"
+#include "scenarios/report/file_names.h"
 #include "scenarios/report/scene_report.h"
 
 namespace chase::report {
@@ -78,37 +76,6 @@ std::vector<std::string> caveats(const Document& document, const Manifest& manif
   return texts;
 }
 
-/// Names that any file system and LaTeX take, each given once.
-class FileNames {
- public:
-  std::string operator()(std::string_view wish) {
-    constexpr std::size_t kLongest = 100;
-    std::string stem;
-    for (const char letter : lower_case(wish.substr(0, kLongest))) {
-      const bool plain =
-          (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') || letter == '_';
-      if (plain || (!stem.empty() && stem.back() != '-')) stem += plain ? letter : '-';
-    }
-    if (stem.ends_with('-')) stem.pop_back();
-    if (stem.empty()) stem += "unnamed";
-    std::string name = stem;
-    for (int copy = 2; !taken_.insert(name).second; ++copy) name = concat(stem, '-', copy);
-    return name;
-  }
-
- private:
-  std::set<std::string> taken_;
-};
-
-void name_files(Document& document) {
-  FileNames tables;
-  FileNames figures;
-  for (Section& section : document.sections) {
-    for (Table& table : section.tables) table.name = tables(table.name);
-    for (Figure& figure : section.figures) figure.name = figures(figure.name);
-  }
-}
-
 }  // namespace
 
 Document make_report(const fs::path& csv, const std::string& baseline) {
@@ -130,22 +97,6 @@ Document make_report(const fs::path& csv, const std::string& baseline) {
   document.sections.push_back(provenance(manifest));
   name_files(document);
   return document;
-}
-
-fs::path write_report(const Document& document, const fs::path& folder) {
-  experiments::make_folder(folder / "tables");
-  experiments::make_folder(folder / "figures");
-  for (const Section& section : document.sections) {
-    for (const Table& table : section.tables) {
-      write_file(folder / file_of(table, ".csv"), table_csv(table));
-      write_file(folder / file_of(table, ".tex"), table_latex(table));
-    }
-    for (const Figure& figure : section.figures)
-      write_file(folder / file_of(figure), figure_svg(figure));
-  }
-  fs::path page = folder / "report.html";
-  write_file(page, page_html(document));
-  return page;
 }
 
 }  // namespace chase::report

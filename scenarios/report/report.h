@@ -11,7 +11,4 @@ namespace chase::report {
 /// beside it, if there is one. `baseline` is a hunter or a variant, or empty for the default.
 Document make_report(const std::filesystem::path& csv, const std::string& baseline);
 
-/// Writes report.html, tables/ and figures/, and gives the page's path.
-std::filesystem::path write_report(const Document& document, const std::filesystem::path& folder);
-
 }  // namespace chase::report
