@@ -35,6 +35,7 @@ void report_effort(const Effort& effort, Report& report) {
   set("overruns", effort.overruns);
   if (effort.think_ns == 0) return;
   set("think_ns", effort.think_ns);
+  set("net_think_ns", effort.net_think_ns());
   set("p50_move_ns", effort.move_ns.percentile(50));
   set("p99_move_ns", effort.move_ns.percentile(99));
   set("max_move_ns", effort.max_move_ns);
@@ -55,6 +56,7 @@ const std::vector<Metric>& loop_metrics() {
       {"expansions", "in those searches, and hiding places scored"},
       {"overruns", "decisions that passed their limit"},
       {"think_ns", "all decisions, if the scene is timed or a limit is a time"},
+      {"net_think_ns", "the same, less the time in which the system interrupted them"},
       {"p50_move_ns", "the median decision, likewise"},
       {"p99_move_ns", "the 99th percentile, likewise"},
       {"max_move_ns", "the longest decision, likewise"},

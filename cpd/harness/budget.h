@@ -20,7 +20,8 @@ class Budget {
   std::uint64_t searches() const { return searches_; }
   std::uint64_t expansions() const { return expansions_; }
 
-  /// Whether this much of the limit has been used. Under a time limit it reads the clock.
+  /// Whether this much of the limit has been used. Under a time limit it reads the clock, and
+  /// leaves out the time in which the system kept the thread from running.
   bool spent(std::uint64_t percent = 100) const {
     if (unit_ == Limit::Unit::none) return false;
     const std::uint64_t used = unit_ == Limit::Unit::expansions ? expansions_ : elapsed_ns();
@@ -34,6 +35,7 @@ class Budget {
       : unit_(limit.unit), amount_(limit.amount), clock_(clock) {}
 
   std::uint64_t elapsed_ns() const;
+  void deduct_interruptions(std::uint64_t ns) const;
 
   Limit::Unit unit_;
   std::uint64_t amount_;
@@ -41,6 +43,8 @@ class Budget {
   std::uint64_t expansions_ = 0;
   const Clock* clock_;
   std::int64_t started_ = 0;  // by that clock
+  mutable std::uint64_t asked_at_ns_ = 0;
+  mutable std::uint64_t interrupted_ns_ = 0;
 };
 
 }  // namespace chase

@@ -22,8 +22,23 @@ class Clock {
     return ticks;
   }
 
-  std::uint64_t ns_since(Ticks start) const {
-    const Ticks ticks = std::max<Ticks>(read() - start, 0);  // two cores may be a little apart
+  /// A cheaper reading, which nearby work may overtake.
+  Ticks glance() const {
+#if defined(__x86_64__)
+    if (cycle_counter_) [[likely]] {
+      std::uint32_t low = 0;
+      std::uint32_t high = 0;
+      asm volatile("rdtsc" : "=a"(low), "=d"(high) : : "memory");
+      return static_cast<Ticks>(std::uint64_t{high} << 32 | low);
+    }
+#endif
+    return steady_ns();
+  }
+
+  std::uint64_t ns_since(Ticks start) const { return ns_between(start, read()); }
+
+  std::uint64_t ns_between(Ticks start, Ticks end) const {
+    const Ticks ticks = std::max<Ticks>(end - start, 0);  // two cores may be a little apart
     return static_cast<std::int64_t>(static_cast<double>(ticks) * ns_per_tick_);
   }
 
@@ -45,16 +60,8 @@ class Clock {
 
   // Waits for all earlier work.
   Ticks read() const {
-#if defined(__x86_64__)
-    if (cycle_counter_) [[likely]] {
-      fence();
-      std::uint32_t low = 0;
-      std::uint32_t high = 0;
-      asm volatile("rdtsc" : "=a"(low), "=d"(high) : : "memory");
-      return static_cast<Ticks>(std::uint64_t{high} << 32 | low);
-    }
-#endif
-    return steady_ns();
+    fence();
+    return glance();
   }
 
   static Ticks steady_ns() {

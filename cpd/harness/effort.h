@@ -9,7 +9,7 @@ namespace chase {
 /// What a series of decisions took.
 struct Effort {
   std::uint64_t decisions = 0;
-  std::uint64_t overruns = 0;  ///< The decisions that used more than their limit.
+  std::uint64_t overruns = 0;  ///< The decisions that themselves used more than their limit.
   std::uint64_t searches = 0;
   std::uint64_t expansions = 0;
   std::uint64_t setup_ns = 0;

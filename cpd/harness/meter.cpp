@@ -12,4 +12,13 @@ Meter::Meter(const Limit& limit, bool timed)
   }
 }
 
+// Returns how much of a decision's time it took.
+std::uint64_t Meter::count_interruption(std::uint64_t ns) {
+  if (ns > budget_.interrupted_ns_) budget_.deduct_interruptions(ns);
+  const std::uint64_t lost = std::min(budget_.interrupted_ns_, ns);
+  effort_.interruptions += lost > 0 ? 1 : 0;
+  effort_.interrupted_ns += lost;
+  return lost;
+}
+
 }  // namespace chase

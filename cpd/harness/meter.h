@@ -7,6 +7,7 @@
 #include "cpd/harness/budget.h"
 #include "cpd/harness/clock.h"
 #include "cpd/harness/effort.h"
+#include "cpd/harness/interruptions.h"
 
 namespace chase {
 
@@ -29,6 +30,7 @@ class Meter {
   }
 
   /// Calls `decide(budget)`. Returns 0 if it kept to the limit, else the whole limits that it used.
+  /// Time in which the system interrupted it is recorded, but not held against it.
   template <class Decide>
   std::uint64_t measure(Decide decide) {
     budget_.searches_ = budget_.expansions_ = 0;
@@ -36,12 +38,15 @@ class Meter {
     if (clock() == nullptr) {
       decide(budget_);
     } else {
+      budget_.asked_at_ns_ = budget_.interrupted_ns_ = 0;
+      watch_for_interruptions(*clock());
       budget_.started_ = clock()->now();
       decide(budget_);
       ns = clock()->ns_since(budget_.started_);
       effort_.think_ns += ns;
       effort_.max_move_ns = std::max(effort_.max_move_ns, ns);
       effort_.move_ns.add(ns);
+      if (ns >= kShortestInterruptionNs) ns -= count_interruption(ns);
     }
     ++effort_.decisions;
     effort_.searches += budget_.searches();
@@ -58,6 +63,8 @@ class Meter {
 
  private:
   const Clock* clock() const { return budget_.clock_; }
+
+  std::uint64_t count_interruption(std::uint64_t ns);
 
   template <class Work>
   std::uint64_t time(Work& work) const {

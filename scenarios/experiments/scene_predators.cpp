@@ -130,8 +130,10 @@ const std::vector<Measure>& measures() {
       {{"overruns", "decisions that passed their limit"}, total<&Effort::overruns>},
       {{"think_ns", "all decisions, if the scene is timed or the limit is a time"},
        total<&Effort::think_ns>},
-      {{"mean_move_ns", "a decision on average, likewise"},
-       [](Game game) { return share(game.effort.think_ns, game.effort); }},
+      {{"net_think_ns", "the same, less the time in which the system interrupted them"},
+       [](Game game) { return static_cast<double>(game.effort.net_think_ns()); }},
+      {{"mean_move_ns", "the mean of that for a decision"},
+       [](Game game) { return share(game.effort.net_think_ns(), game.effort); }},
       {{"max_move_ns", "the longest decision, likewise"}, total<&Effort::max_move_ns>}};
   return all;
 }

@@ -82,7 +82,7 @@ def test_columns_equal_the_programs_csv(arena, program):
                 seed=2**64 - 1, max_rounds=900)
     expected = pd.read_csv("runs.csv")
     assert list(rows) == list(expected)
-    untimed = [name for name in expected if "_ns" not in name]
+    untimed = [name for name in expected if "_ns" not in name and name != "interruptions"]
     texts = rows.select_dtypes(object).columns
     expected[texts] = expected[texts].fillna("")
     expected["closed"] = expected["closed"].astype(float)

@@ -4,11 +4,14 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <stdexcept>
 #include <string>
+#include <thread>
 #include <utility>
 
 #include "cpd/support/parallel.h"
@@ -83,6 +86,24 @@ int main(int count, char** words) {  // NOLINT(bugprone-exception-escape): only 
   // Waits for a file, so that a test can stop a sweep at a known row.
   add("waits", [] {
     while (::access("go", F_OK) != 0) ::usleep(1000);
+    return Move::none;
+  });
+  // Each takes over 0.3 s for a move: by the system's doing, and then by its own.
+  add("stops", [] {
+    std::raise(SIGSTOP);
+    return Move::none;
+  });
+  add("yields", [] {
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(350);
+    while (std::chrono::steady_clock::now() < end) std::this_thread::yield();
+    return Move::none;
+  });
+  add("sleeps", [] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(350));
+    return Move::none;
+  });
+  add("computes", [] {
+    for (const auto begun = std::clock(); std::clock() - begun < CLOCKS_PER_SEC / 3;) continue;
     return Move::none;
   });
   return cli::run_main(count, words);

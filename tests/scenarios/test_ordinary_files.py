@@ -42,7 +42,7 @@ BESIDE = {
 
 def untimed(fields):
     return {key: value for key, value in fields.items()
-            if not key.endswith(("_ns", "second", "seconds", "_histogram"))}
+            if not key.endswith(("_ns", "second", "seconds", "_histogram", "interruptions"))}
 
 
 def rows_of(path):

@@ -17,7 +17,8 @@ map
 ........@...
 """
 PAIRS = [(0, 0, 11, 5), (2, 2, 2, 2), (0, 0, 11, 0), (6, 0, 0, 0), (4, 2, 2, 4), (9, 0, 0, 5)]
-TIMES = ("setup_ns", "think_ns", "max_move_ns", "move_ns_histogram", "assign_ns")
+TIMES = ("setup_ns", "think_ns", "max_move_ns", "move_ns_histogram", "assign_ns",
+         "interruptions", "interrupted_ns")
 
 
 @pytest.fixture(autouse=True)

@@ -22,7 +22,8 @@ file = "small.map"
 
 def untimed(path):
     with open(path, newline="") as file:
-        return [{column: value for column, value in row.items() if "_ns" not in column}
+        return [{column: value for column, value in row.items()
+                 if "_ns" not in column and column != "interruptions"}
                 for row in csv.DictReader(file)]
 
 

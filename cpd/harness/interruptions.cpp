@@ -1,0 +1,60 @@
+#include "cpd/harness/interruptions.h"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <atomic>
+#include <ctime>
+#include <utility>
+
+namespace chase {
+namespace {
+
+// An interruption before an interval could pass for one within it, so no reading is much older.
+constexpr std::uint64_t kOldestReadingNs = 200'000;
+
+// The two clocks are calibrated apart, so they drift by some parts in this many.
+constexpr std::uint64_t kDriftShare = 200;
+
+struct Reading {
+  Clock::Ticks wall = 0;
+  std::int64_t processor_ns = 0;
+  long waits = 0;
+  unsigned suspensions = 0;
+};
+
+std::atomic<unsigned> suspensions = 0;
+thread_local Reading last_reading;
+
+Reading take_reading(const Clock& clock) {
+  const Clock::Ticks wall = clock.now();
+  timespec ran{};
+  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &ran);
+  rusage usage{};
+  ::getrusage(RUSAGE_THREAD, &usage);
+  return {wall, ran.tv_sec * 1'000'000'000 + ran.tv_nsec, usage.ru_nvcsw, suspensions};
+}
+
+}  // namespace
+
+void watch_for_interruptions(const Clock& clock) {
+  // A thread whose turn is up loses the processor in these very calls, hence the second try.
+  for (int tries = 0; tries < 2; ++tries) {
+    if (clock.ns_between(last_reading.wall, clock.glance()) <= kOldestReadingNs) return;
+    last_reading = take_reading(clock);
+  }
+}
+
+std::uint64_t take_interrupted_ns(const Clock& clock, std::uint64_t ns) {
+  const Reading now = take_reading(clock);
+  const Reading before = std::exchange(last_reading, now);
+  if (now.waits != before.waits && now.suspensions == before.suspensions) return 0;
+  const std::uint64_t passed = clock.ns_between(before.wall, now.wall);
+  const auto ran = static_cast<std::uint64_t>(now.processor_ns - before.processor_ns);
+  const std::uint64_t lost = std::min(passed - std::min(ran, passed), ns);
+  return lost >= std::max(kShortestInterruptionNs, passed / kDriftShare) ? lost : 0;
+}
+
+void note_suspension() noexcept { ++suspensions; }
+
+}  // namespace chase

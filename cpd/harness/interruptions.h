@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "cpd/harness/clock.h"
+
+// Tells the time in which the system kept a thread from running from the time of its own work, by
+// comparing the clock with the thread's processor time. That takes system calls, so callers ask
+// only after an interval that is long enough to hide an interruption.
+namespace chase {
+
+/// No shorter interruption can be told from the cost of looking for it.
+inline constexpr std::uint64_t kShortestInterruptionNs = 5'000;
+
+/// Must directly precede an interval on this thread.
+void watch_for_interruptions(const Clock& clock);
+
+/// How much of the last `ns` of that interval the thread was kept from running. Time that an
+/// earlier call has counted is not counted again. If the thread chose to wait, as for a lock, a
+/// file or a sleep, all the time is its own.
+std::uint64_t take_interrupted_ns(const Clock& clock, std::uint64_t ns);
+
+/// For a handler of SIGCONT. The system counts a process that it stops as one that chose to wait.
+void note_suspension() noexcept;
+
+}  // namespace chase
