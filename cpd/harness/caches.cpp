@@ -24,10 +24,12 @@ std::size_t last_level_bytes() {
 
 }  // namespace
 
-void evict_caches() {
+void evict_caches(std::size_t cell_count) {
+  constexpr std::size_t kBytesACell = 1024;  // several times what a race takes
   constexpr std::size_t kLineBytes = 64;
   constexpr std::size_t kHugePageBytes = 2 << 20;
-  const std::size_t size = 2 * last_level_bytes() / kHugePageBytes * kHugePageBytes;
+  const std::size_t wanted = std::min(2 * last_level_bytes(), kBytesACell * cell_count);
+  const std::size_t size = (wanted + kHugePageBytes - 1) / kHugePageBytes * kHugePageBytes;
   const std::unique_ptr<void, void (*)(void*)> buffer(std::aligned_alloc(kHugePageBytes, size),
                                                       std::free);
   if (!buffer) throw std::bad_alloc();

@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include "cpd/support/error.h"
+#include "cpd/support/out_of_memory.h"
 #include "cpd/support/text.h"
 #include "scenarios/cli/commands.h"
 #include "scenarios/cli/completion.h"
@@ -153,6 +154,8 @@ ExitCode run_and_report(const CommandFunction& command, const Words& words) {
     return report(ExitCode::usage, error.what());
   } catch (const InputError& error) {
     return report(ExitCode::bad_input, error.what());
+  } catch (const OutOfMemory& error) {
+    return report(ExitCode::failure, error.what());
   } catch (const std::bad_alloc&) {
     return report(ExitCode::failure, "out of memory");
   } catch (const std::exception& error) {

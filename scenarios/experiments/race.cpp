@@ -2,9 +2,11 @@
 
 #include <new>
 #include <stdexcept>
+#include <utility>
 
 #include "cpd/harness/caches.h"
 #include "cpd/support/error.h"
+#include "cpd/support/out_of_memory.h"
 #include "cpd/support/random.h"
 #include "cpd/support/text.h"
 
@@ -15,8 +17,14 @@ constexpr std::uint64_t kTeamStream = 2;  // of a start's seed; the chase uses 0
 
 template <class Choice>
 auto make_team(const Choice& choice, const mts::World& world, std::size_t size) {
-  std::vector<decltype(choice.make(world))> team(size);
-  for (auto& member : team) member = choice.make(world);
+  std::vector<decltype(choice.make(world))> team;
+  try {
+    while (team.size() < size) team.push_back(choice.make(world));
+  } catch (const std::bad_alloc&) {
+    const std::size_t made = std::exchange(team, {}).size();
+    throw OutOfMemory(concat("there was room for ", made, " of ", size, " agents '", choice.name,
+                             "', each of which has memory of its own for every cell"));
+  }
   return team;
 }
 
@@ -82,7 +90,7 @@ void RaceRunner::run(const std::function<void(const Heat&)>& report, const Progr
   const std::size_t count = race_.instances.size();
   for (std::size_t limit = 0; limit < race_.limits.size(); ++limit) {
     // Each limit repeats the same chases, and would otherwise find their memory in the cache.
-    evict_caches();
+    if (race_.limits.size() > 1) evict_caches(world_.map().cell_count());
     for (std::size_t place = 0; place < count; ++place) {
       Heat heat = open_heat(limit, place);
       for (std::size_t turn = 0; turn < teams_.size(); ++turn) {

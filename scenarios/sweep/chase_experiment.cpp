@@ -141,7 +141,7 @@ class ChaseExperiment final : public Experiment {
     ground.load(need);
     auto opened = std::make_unique<ChasePass>(ground, *meeting, limit);
     // Each limit repeats the same chases, and would otherwise find their memory in the cache.
-    if (limit > 0) evict_caches();
+    if (limit > 0) evict_caches(ground.world().map().cell_count());
     return opened;
   }
 
