@@ -253,12 +253,16 @@ class ChaseLoop {
 
   bool assignment_is_due() const {
     if (assignment_is_stale_) return true;
+    // A hunter that has no way to its prey may have one to another.
+    if (one_waited_ && free_count_ > 1 && stage_.known_changes().size() > changes_assigned_)
+      return true;
     const std::uint64_t period = rules_.conditions.teamwork.period;
     return has_many_prey() && free_count_ > 1 && period > 0 && (result_.rounds - 1) % period == 0;
   }
 
   [[gnu::noinline]] void assign_targets() {
     assignment_is_stale_ = false;
+    changes_assigned_ = stage_.known_changes().size();
     if (free_count_ > 1) {
       meter_.assign([&] {
         std::ranges::copy(dispatcher_->assign(stage_.known(), hunter_cells_,
@@ -289,8 +293,8 @@ class ChaseLoop {
   }
 
   void move_hunters() {
-    bool any_sat_out = false;
-    bool any_played = false;
+    std::size_t players = 0;
+    std::size_t sitting_out = 0;
     const std::uint64_t steps_before = result_.walked.steps();
     for (std::size_t i = 0; i < hunters_.size() && free_count_ > 0; ++i) {
       Pursuer& hunter = hunters_[i];
@@ -298,15 +302,18 @@ class ChaseLoop {
       if (!kPlainDuel && !target_ids_[i]) continue;
       const Move move = has_forfeits() && hunter.forfeiting ? hunter.decided : decide(hunter);
       if (has_forfeits() && sits_out(hunter, move)) {
-        any_sat_out = true;
+        ++sitting_out;
         continue;
       }
-      any_played = true;
+      ++players;
       move_hunter(i, move);
     }
-    const bool forfeited = any_sat_out && !any_played;
+    const bool forfeited = sitting_out > 0 && players == 0;
     if (forfeited) ++result_.forfeited_rounds;
-    if (is_staged()) stuck_ = !forfeited && result_.walked.steps() == steps_before;
+    if (!is_staged()) return;
+    const std::uint64_t steps = result_.walked.steps() - steps_before;
+    stuck_ = !forfeited && steps == 0;
+    one_waited_ = steps + sitting_out < hunters_.size();
   }
 
   Move decide(Pursuer& hunter) {
@@ -402,7 +409,9 @@ class ChaseLoop {
   List<Pursuer> hunters_;
   View prey_view_;
   bool assignment_is_stale_ = true;
-  bool stuck_ = false;  // no hunter moved in the last round, though one could have
+  std::size_t changes_assigned_ = 0;  // the known changes at the last assignment
+  bool one_waited_ = false;           // in the last round, and not for a forfeit
+  bool stuck_ = false;                // no hunter moved in the last round, though one could have
   ChaseResult result_;
 };
 

@@ -9,7 +9,8 @@
 
 namespace chase::mts {
 
-/// The prey's secrets, for the hunters that give bounds. It lives as long as Hunter::foresee().
+/// Whether the map will change, and the prey's secrets for the hunters that give bounds. It lives
+/// as long as Hunter::foresee().
 class Foresight {
  public:
   struct Secret {
@@ -28,6 +29,7 @@ class Foresight {
   Foresight(const World& world, std::span<const Secret> secrets, bool map_changes)
       : world_(world), secrets_(secrets), map_changes_(map_changes) {}
 
+  bool map_changes() const { return map_changes_; }
   std::size_t prey_count() const { return secrets_.size(); }
   Pace pace(std::size_t prey_id) const { return secrets_[prey_id].prey->pace(); }
 

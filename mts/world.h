@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <typeindex>
 #include <utility>
 
 #include "cpd/database/database.h"
@@ -13,8 +14,6 @@
 #include "cpd/search/search_grid.h"
 
 namespace chase::mts {
-
-class SolvedGame;
 
 /// What is known before any chase and changes in none. It must outlive the agents made for it. The
 /// constructors throw std::invalid_argument for a map with terrain costs.
@@ -43,9 +42,16 @@ class World {
     return map_.passable(a) && components_.around(a).data() == components_.around(b).data();
   }
 
- private:
-  friend class SolvedGame;  // which keeps its tables here, for all the agents to share
+  /// The one `Shared` of this world, for all its agents. The first call makes it, from the world.
+  template <class Shared>
+  Shared& shared() const {
+    const std::scoped_lock lock(loading_);
+    std::shared_ptr<void>& object = shared_[typeid(Shared)];
+    if (!object) object = std::make_shared<Shared>(*this);
+    return *static_cast<Shared*>(object.get());
+  }
 
+ private:
   Map map_;
   SearchGrid grid_;
   Components components_;
@@ -54,8 +60,7 @@ class World {
   mutable std::recursive_mutex loading_;  // `load_indexed_` may ask for database()
   mutable std::optional<Database> database_;
   mutable std::optional<Database> indexed_;
-  mutable std::map<std::pair<std::uint32_t, std::uint32_t>, std::shared_ptr<const SolvedGame>>
-      games_;
+  mutable std::map<std::type_index, std::shared_ptr<void>> shared_;
 };
 
 }  // namespace chase::mts

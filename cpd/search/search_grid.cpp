@@ -32,7 +32,9 @@ SearchGrid SearchGrid::changeable_copy() const {
 }
 
 void SearchGrid::set_state(CellId id, CellState state) {
-  states_.at(id) = state;
+  changed_count_ -= states_.at(id) != CellState{} ? 1 : 0;
+  changed_count_ += state != CellState{} ? 1 : 0;
+  states_[id] = state;
   for_each_adjacent(id, [&](Move /*move*/, CellId neighbour) { update_legal_moves(neighbour); });
 }
 

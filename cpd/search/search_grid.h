@@ -57,6 +57,8 @@ class SearchGrid {
   /// A copy that set_state() can change. Its costs are in units of its own.
   SearchGrid changeable_copy() const;
   bool changeable() const { return !states_.empty(); }
+  /// Whether some cell is now closed or dearer.
+  bool changed() const { return changed_count_ > 0; }
   CellState state(CellId id) const { return changeable() ? states_[id] : CellState{}; }
   void set_state(CellId id, CellState state);
 
@@ -135,6 +137,7 @@ class SearchGrid {
   std::vector<MoveMask> legal_;
   std::vector<MoveMask> unchanged_;  // this and `states_` are empty unless it is changeable
   std::vector<CellState> states_;
+  std::size_t changed_count_ = 0;
   std::array<CellId, kAllMoves.size()> offset_{};  // a step back wraps round
   std::array<GridCost, kAllMoves.size()> cost_{};
   GridCost diagonal_saving_ = 0;

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "cpd/support/random.h"
+#include "mts/foresight.h"
 #include "mts/registry.h"
+#include "mts/search/cpd_follower.h"
 
 namespace chase::mts {
 namespace {
@@ -56,17 +58,29 @@ class Habit {
 class Intercept final : public Hunter {
  public:
   Intercept(const World& world, std::size_t guess_count)
-      : world_(world), paths_(world.indexed_database()), guess_count_(guess_count) {
+      : world_(world),
+        paths_(world.indexed_database()),
+        way_round_(paths_),
+        guess_count_(guess_count) {
     guesses_.reserve(guess_count);
   }
 
   void start() override {
+    way_round_.start();
     target_id_.reset();
     random_ = Random(0);
     prey_left_ = 0;
   }
 
+  void foresee(const Foresight& foresight) override {
+    if (foresight.map_changes()) way_round_.prepare();
+  }
+
   Move decide(const View& view, Budget& budget) override {
+    if (way_round_.is_needed(view)) {  // its guesses rest on the database's distances
+      target_id_.reset();
+      return way_round_.decide(view, budget);
+    }
     if (target_id_ != view.target_id) begin_watch(view);
     earn_detour(view);
     observe(view.target);
@@ -326,6 +340,7 @@ class Intercept final : public Hunter {
 
   const World& world_;
   const Database& paths_;
+  Detour way_round_;
   std::size_t guess_count_;
   std::vector<Guess> guesses_;
   Random random_{0};

@@ -1,4 +1,6 @@
+#include "mts/foresight.h"
 #include "mts/registry.h"
+#include "mts/search/cpd_follower.h"
 
 namespace chase::mts {
 namespace {
@@ -6,14 +8,22 @@ namespace {
 // Botea, Baier, Harabor and Hernández, 2013.
 class MtsCopa final : public Hunter {
  public:
-  explicit MtsCopa(const Database& paths) : paths_(paths) {}
+  explicit MtsCopa(const Database& paths) : paths_(paths), detour_(paths) {}
 
-  Move decide(const View& view, Budget& /*budget*/) override {
+  void start() override { detour_.start(); }
+
+  void foresee(const Foresight& foresight) override {
+    if (foresight.map_changes()) detour_.prepare();
+  }
+
+  Move decide(const View& view, Budget& budget) override {
+    if (detour_.is_needed(view)) return detour_.decide(view, budget);
     return paths_.first_move(view.self, view.target);
   }
 
  private:
   const Database& paths_;
+  Detour detour_;
 };
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <stdexcept>
 #include <vector>
 
 #include "mts/foresight.h"
@@ -16,6 +17,9 @@ class OptimalHunter final : public Hunter {
   }
 
   void foresee(const Foresight& foresight) override {
+    if (foresight.map_changes()) {
+      throw std::invalid_argument("the hunter optimal solves the game only for a fixed map");
+    }
     games_.clear();
     for (std::size_t id = 0; id < foresight.prey_count(); ++id) {
       games_.push_back(&SolvedGame::of(world_, foresight.pace(id)));

@@ -27,10 +27,10 @@ void LoggedGrid::set_state(CellId id, CellState state) {
   log_.push_back({id, state.cheaper_than(old)});
 }
 
-ChangingMap::ChangingMap(const World& world, const Upheaval& upheaval, Cell first_prey,
+ChangingMap::ChangingMap(const World& world, const Upheaval& upheaval, std::span<const Cell> prey,
                          std::uint64_t seed)
     : upheaval_(upheaval),
-      places_(world.components().around(first_prey)),
+      places_(world.components().around(prey.front())),
       random_(seed, kUpheavalStream),
       now_(world.grid()) {
   if (!fits(upheaval, world.map())) {
@@ -38,15 +38,19 @@ ChangingMap::ChangingMap(const World& world, const Upheaval& upheaval, Cell firs
         "events must be in order and on passable cells, costs from 1 to 100, and the closed share "
         "from 0 to 1");
   }
+  const auto count = std::llround(upheaval_.closed_share * static_cast<double>(places_.size()));
+  for (const std::size_t place : random_.sample(places_.size(), count)) {
+    apply({.action = Event::Action::close, .cell = places_[place]}, prey);
+  }
+  apply_events(1, prey);
 }
 
 void ChangingMap::advance(std::uint64_t round, std::span<const Cell> prey) {
-  if (round == 1) {
-    const auto count = std::llround(upheaval_.closed_share * static_cast<double>(places_.size()));
-    for (const std::size_t place : random_.sample(places_.size(), count)) {
-      apply({.action = Event::Action::close, .cell = places_[place]}, prey);
-    }
-  }
+  apply_events(round, prey);
+  churn(round, prey);
+}
+
+void ChangingMap::apply_events(std::uint64_t round, std::span<const Cell> prey) {
   const std::vector<Event>& events = upheaval_.events;
   while (next_event_ < events.size() && events[next_event_].round <= round) {
     const Event& event = events[next_event_++];
@@ -58,7 +62,6 @@ void ChangingMap::advance(std::uint64_t round, std::span<const Cell> prey) {
     });
     apply(event, prey);
   }
-  churn(round, prey);
 }
 
 void ChangingMap::apply(const Event& event, std::span<const Cell> prey) {

@@ -29,8 +29,10 @@ class LoggedGrid {
 /// The true map of one chase. What happens to it depends on the seed and the prey's cells alone.
 class ChangingMap {
  public:
-  /// Throws std::invalid_argument for an upheaval that does not fit the map.
-  ChangingMap(const World& world, const Upheaval& upheaval, Cell first_prey, std::uint64_t seed);
+  /// Closes the cells that start closed, and applies the events of the first round. Throws
+  /// std::invalid_argument for an upheaval that does not fit the map.
+  ChangingMap(const World& world, const Upheaval& upheaval, std::span<const Cell> prey,
+              std::uint64_t seed);
 
   const LoggedGrid& now() const { return now_; }
 
@@ -41,6 +43,7 @@ class ChangingMap {
   bool settled() const { return next_event_ == upheaval_.events.size() && upheaval_.churn == 0; }
 
  private:
+  void apply_events(std::uint64_t round, std::span<const Cell> prey);
   void apply(const Event& event, std::span<const Cell> prey);
   void churn(std::uint64_t round, std::span<const Cell> prey);
 

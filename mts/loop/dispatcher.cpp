@@ -13,12 +13,7 @@ Dispatcher::Dispatcher(const World& world, const Teamwork& teamwork, std::span<c
       assigner_(teamwork.objective, hunters.size(), prey.size()),
       hunters_(hunters.begin(), hunters.end()),
       prey_(prey.begin(), prey.end()) {
-  if (teamwork.by_search) {
-    wave_.emplace(world.grid().cell_count());
-    searched_.resize(hunters.size() * prey.size());
-  } else {
-    database_ = &world.indexed_database();
-  }
+  if (!teamwork.by_search) database_ = &world.indexed_database();
 }
 
 const std::vector<std::optional<std::size_t>>& Dispatcher::assign(
@@ -32,10 +27,11 @@ const std::vector<std::optional<std::size_t>>& Dispatcher::assign(
   for (std::size_t i = 0; i < prey.size(); ++i) {
     prey_drift = std::max(prey_drift, move(prey_[ids[i]], prey[i]));
   }
-  if (database_ != nullptr) {
+  const bool drift_holds = std::exchange(looked_up_, database_ != nullptr && !known.changed());
+  if (looked_up_) {
     return assigner_.assign(
         [&](std::size_t hunter, std::size_t id) { return look_up(hunters_[hunter], prey_[id]); },
-        hunters_drift + prey_drift);
+        drift_holds ? std::optional(hunters_drift + prey_drift) : std::nullopt);
   }
   for (const std::size_t id : ids) search_from(known, id);
   return assigner_.assign(
@@ -57,14 +53,27 @@ Cost Dispatcher::move(Cell& cell, Cell to) const {
 }
 
 void Dispatcher::search_from(const SearchGrid& known, std::size_t prey_id) {
-  // A prey behind closed cells is far, but may yet be reached.
-  constexpr GridCost kShutIn = Assigner::kUnreachable / 16;
-  wave_->start(known, {&prey_[prey_id], 1}, Wavefront::Metric::cost);
+  if (!wave_) {
+    wave_.emplace(known.cell_count());
+    searched_.resize(hunters_.size() * prey_.size());
+  }
+  Wavefront& wave = *wave_;
+  // A search cannot enter a closed cell, but a hunter may leave one.
+  const auto distance_from = [&](CellId id) {
+    if (!known.state(id).closed) return wave.distance(id);
+    GridCost least = kInfiniteCost;
+    known.for_each_neighbour(id, [&](Move move, CellId next) {
+      least = std::min(least, known.cost(id, move) + wave.distance(next));
+    });
+    return least;
+  };
+  wave.start(known, {&prey_[prey_id], 1}, Wavefront::Metric::cost);
   for (std::size_t i = 0; i < hunters_.size(); ++i) {
+    const GridCost distance = world_.connected(hunters_[i], prey_[prey_id])
+                                  ? distance_from(known.id(hunters_[i]))
+                                  : kInfiniteCost;
     searched_[prey_id * hunters_.size() + i] =
-        world_.connected(hunters_[i], prey_[prey_id])
-            ? static_cast<Cost>(std::min(wave_->distance(known.id(hunters_[i])), kShutIn))
-            : Assigner::kUnreachable;
+        static_cast<Cost>(std::min<GridCost>(distance, Assigner::kUnreachable));
   }
 }
 

@@ -14,7 +14,8 @@ namespace chase::mts {
 /// Gives an Assigner the distances between hunters and prey, and says how far they have drifted.
 class Dispatcher {
  public:
-  /// Loads the distance index, unless the teamwork is by search.
+  /// Loads the distance index, unless the teamwork is by search. It searches too while the known
+  /// map differs from the database.
   Dispatcher(const World& world, const Teamwork& teamwork, std::span<const Cell> hunters,
              std::span<const Cell> prey);
 
@@ -33,6 +34,7 @@ class Dispatcher {
 
   const World& world_;
   const Database* database_ = nullptr;
+  bool looked_up_ = true;  // the last distances were the database's
   std::optional<Wavefront> wave_;
   std::vector<Assigner::Cost> searched_;  // by prey, then hunter
   Assigner assigner_;

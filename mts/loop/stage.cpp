@@ -13,7 +13,7 @@ Stage::Stage(const World& world, const Conditions& conditions, std::span<const C
   }
   if (senses_.sight) lookout_.emplace(world, *senses_.sight, prey);
   if (!conditions.upheaval.any()) return;
-  map_.emplace(world, conditions.upheaval, prey.front(), seed);
+  map_.emplace(world, conditions.upheaval, prey, seed);
   known_ = senses_.sensor ? &sensed_.emplace(world.grid()) : &map_->now();
 }
 

@@ -1,6 +1,7 @@
 #include "cpd/search/wavefront.h"
 #include "mts/registry.h"
 #include "mts/search/best_move.h"
+#include "mts/search/scratch.h"
 
 namespace chase::mts {
 namespace {
@@ -8,16 +9,19 @@ namespace {
 // It searches, since lookups would warm a hunter's rows and know nothing of closed cells.
 class FleeingPrey final : public Prey {
  public:
-  FleeingPrey(const World& world, Pace pace) : Prey(pace), wave_(world.grid().cell_count()) {}
+  FleeingPrey(const World& world, Pace pace)
+      : Prey(pace), wave_(world.shared<Scratch<Wavefront>>()) {}
 
   Move decide(const View& view) override {
-    wave_.start(view.grid, view.hunters, Wavefront::Metric::cost);
-    return best_move(view.grid, view.self, Move::none,
-                     [&](CellId id) { return wave_.distance(id); });
+    return wave_.use([&](Wavefront& wave) {
+      wave.start(view.grid, view.hunters, Wavefront::Metric::cost);
+      return best_move(view.grid, view.self, Move::none,
+                       [&](CellId id) { return wave.distance(id); });
+    });
   }
 
  private:
-  Wavefront wave_;
+  Scratch<Wavefront>& wave_;
 };
 
 }  // namespace

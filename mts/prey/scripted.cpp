@@ -6,6 +6,7 @@
 #include "cpd/search/astar.h"
 #include "cpd/support/random.h"
 #include "mts/registry.h"
+#include "mts/search/scratch.h"
 
 namespace chase::mts {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 class ScriptedPrey final : public Prey {
  public:
   ScriptedPrey(const World& world, Pace pace, std::int32_t range)
-      : Prey(pace), world_(world), search_(world.grid()), range_(range) {}
+      : Prey(pace), world_(world), search_(world.shared<Scratch<AStar>>()), range_(range) {}
 
   bool ignores_hunters() const override { return true; }
 
@@ -60,8 +61,10 @@ class ScriptedPrey final : public Prey {
     while (destination == route_end_ || grid.state(grid.id(destination)).closed) {
       destination = draw_destination();
     }
-    search_.use(grid);
-    if (search_.append_canonical_path(route_end_, destination, route_)) route_end_ = destination;
+    search_.use([&](AStar& search) {
+      search.use(grid);
+      if (search.append_canonical_path(route_end_, destination, route_)) route_end_ = destination;
+    });
   }
 
   // The prey's own cell for a miss.
@@ -79,7 +82,7 @@ class ScriptedPrey final : public Prey {
   }
 
   const World& world_;
-  AStar search_;
+  Scratch<AStar>& search_;
   std::int32_t range_;
   std::optional<std::pair<Cell, std::uint64_t>> script_;  // the start and seed of `route_`
   Random random_{0};

@@ -1,4 +1,7 @@
+#include <vector>
+
 #include "mts/registry.h"
+#include "mts/search/scratch.h"
 #include "mts/search/territory.h"
 
 namespace chase::mts {
@@ -8,10 +11,7 @@ namespace {
 class TrailMax final : public Prey {
  public:
   TrailMax(const World& world, Pace pace, std::uint32_t plan_steps)
-      : Prey(pace),
-        plan_steps_(plan_steps),
-        territory_(world.grid().cell_count()),
-        trail_(world.grid().cell_count()) {}
+      : Prey(pace), plan_steps_(plan_steps), territory_(world.shared<Scratch<Territory>>()) {}
 
   void start(Cell /*cell*/, std::uint64_t /*seed*/) override {
     trail_.clear();
@@ -20,13 +20,15 @@ class TrailMax final : public Prey {
 
   Move decide(const View& view) override {
     if (view.round != timing_.round) timing_ = {pace(), view.round, pace().steps_in(view.round)};
-    Move move = trail_.take_step();
+    Move move = take_step();
     if (steps_on_plan_ == plan_steps_ ||
         !contains(view.grid.legal_moves(view.grid.id(view.self)), move)) {
-      territory_.survey(view.grid, view.hunters, view.self, timing_);
-      territory_.trace_to_refuge(view.grid, trail_);
+      territory_.use([&](Territory& territory) {
+        territory.survey(view.grid, view.hunters, view.self, timing_);
+        territory.trace_to_refuge(view.grid, trail_);
+      });
       steps_on_plan_ = 0;
-      move = trail_.take_step();
+      move = take_step();
     }
     ++steps_on_plan_;
     --timing_.steps_left;
@@ -34,11 +36,18 @@ class TrailMax final : public Prey {
   }
 
  private:
+  Move take_step() {
+    if (trail_.empty()) return Move::none;
+    const Move move = trail_.back();
+    trail_.pop_back();
+    return move;
+  }
+
   std::uint32_t plan_steps_;
   std::uint32_t steps_on_plan_ = 0;
   Territory::Timing timing_;
-  Territory territory_;
-  PlannedPath trail_;
+  Scratch<Territory>& territory_;
+  std::vector<Move> trail_;  // from the refuge back
 };
 
 }  // namespace

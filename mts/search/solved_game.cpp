@@ -2,13 +2,24 @@
 
 #include <bit>
 #include <cmath>
+#include <map>
+#include <memory>
+#include <mutex>
 #include <numeric>
 #include <stdexcept>
+#include <utility>
 
 #include "cpd/support/text.h"
 
 namespace chase::mts {
 namespace {
+
+struct SolvedGames {
+  explicit SolvedGames(const World& /*world*/) {}
+
+  std::mutex solving;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::unique_ptr<const SolvedGame>> by_pace;
+};
 
 // An unsolved state holds this flag and a count: how many of its moves must still be found to end
 // in capture. That is one of the hunter's, but all of the prey's.
@@ -27,9 +38,10 @@ std::uint64_t period_of(Pace pace) {
 }
 
 const SolvedGame& SolvedGame::of(const World& world, Pace pace) {
-  const std::scoped_lock lock(world.loading_);
-  std::shared_ptr<const SolvedGame>& game = world.games_[{pace.rest, pace.speed}];
-  if (!game) game = std::make_shared<const SolvedGame>(world.map(), world.grid(), pace);
+  SolvedGames& solved = world.shared<SolvedGames>();
+  const std::scoped_lock lock(solved.solving);
+  std::unique_ptr<const SolvedGame>& game = solved.by_pace[{pace.rest, pace.speed}];
+  if (!game) game = std::make_unique<const SolvedGame>(world.map(), world.grid(), pace);
   return *game;
 }
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
-#include "cpd/search/planned_path.h"
 #include "cpd/search/wavefront.h"
 #include "mts/pace.h"
 
@@ -39,11 +39,14 @@ class Territory {
   /// The steps of the nearest hunter to a cell.
   GridCost hunters_steps(CellId id) { return hunters_.distance(id); }
 
-  /// The cell that the hunters reach last; of several, the nearest to the prey.
-  CellId refuge() const { return refuge_; }
-
-  void trace_to_refuge(const SearchGrid& grid, PlannedPath& path) {
-    path.trace(grid, nodes_, refuge_);
+  /// Gives the moves, last first, to the cell that the hunters reach last; of several such cells,
+  /// to the nearest to the prey.
+  void trace_to_refuge(const SearchGrid& grid, std::vector<Move>& moves) const {
+    moves.clear();
+    for (CellId id = refuge_; nodes_.known(id).arrival != Move::none;) {
+      moves.push_back(nodes_.known(id).arrival);
+      id = grid.before(id, moves.back());
+    }
   }
 
   std::uint64_t expansions() const { return hunters_.expansions() + cells_.size(); }

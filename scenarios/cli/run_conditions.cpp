@@ -8,7 +8,7 @@ namespace {
 constexpr std::uint64_t kLargestTeam = 1000;
 
 mts::Teamwork read_teamwork(const CommandLine& line, const mts::Upheaval& upheaval) {
-  // Distances that ignore closed cells can send a hunter to and fro between two prey for ever.
+  // On a changed map the distances come from searches anyway, so the index is not worth building.
   const bool by_search =
       line.has("assign-by")
           ? line.choice<bool>("assign-by", {{"database", false}, {"search", true}})

@@ -32,6 +32,17 @@ inline double true_distance(const Map& map, Moves moves, Cell from, Cell to) {
   return reference_distances(map, moves, from)[map.index(to)];
 }
 
+/// The map as a hunter knows it, for the oracle. The hunter may leave a closed cell.
+inline Map known_map(const Map& unchanged, const mts::View& view) {
+  Map map = unchanged;
+  for (const Cell cell : unchanged.passable_cells()) {
+    const CellState state = view.grid.state(view.grid.id(cell));
+    map.set_passable(cell, !state.closed || cell == view.self);
+    if (state.cost > 1) map.set_cost(cell, state.cost);
+  }
+  return map;
+}
+
 inline std::vector<Move> moves_in(PlannedPath path) {
   std::vector<Move> moves;
   while (!path.empty()) moves.push_back(path.take_step());

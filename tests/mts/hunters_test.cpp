@@ -24,17 +24,6 @@ INSTANTIATE_TEST_SUITE_P(, AnyHunter,
                                            "cutoff:team=0", "clairvoyant"),
                          test_name);
 
-// The map as a hunter knows it, for the oracle. The hunter may leave a closed cell.
-Map known_map(const Map& unchanged, const mts::View& view) {
-  Map map = unchanged;
-  for (const Cell cell : unchanged.passable_cells()) {
-    const CellState state = view.grid.state(view.grid.id(cell));
-    map.set_passable(cell, !state.closed || cell == view.self);
-    if (state.cost > 1) map.set_cost(cell, state.cost);
-  }
-  return map;
-}
-
 // Plays a chase, and checks each move against Dijkstra.
 Outcome watch_moves(const std::string& name, std::uint64_t seed, const std::string& prey_name,
                     const mts::Rules& rules) {
@@ -69,8 +58,8 @@ TEST_P(OptimalHunter, EveryMoveIsOnAShortestPathToThePrey) {
 
 class OptimalOnAChangingMap : public ::testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(, OptimalOnAChangingMap,
-                         ::testing::Values("astar", "ara", "iara", "gfra", "mtdlite", "gaa",
-                                           "cpdsearch", "cpdsearch:reuse=0"),
+                         ::testing::Values("mtscopa", "astar", "ara", "iara", "gfra", "mtdlite",
+                                           "gaa", "cpdsearch", "cpdsearch:reuse=0"),
                          test_name);
 
 TEST_P(OptimalOnAChangingMap, EveryMoveIsOnAShortestPathOfTheMapThatItKnows) {

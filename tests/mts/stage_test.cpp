@@ -18,10 +18,17 @@ mts::Conditions with_events(std::vector<mts::Event> events, mts::Senses senses =
   return {.upheaval = {.events = std::move(events)}, .senses = senses};
 }
 
-TEST(ChangingMap, AHunterThatKnowsNoChangeWaitsAtAClosedCell) {
+TEST(ChangingMap, HuntersGoRoundAClosedCellAndOneThatWalksIntoItStays) {
   const auto door = with_events({{1, Action::close, {3, 0}}, {20, Action::open, {3, 0}}});
-  EXPECT_EQ(round_a_block("mtscopa", door).rounds, 23);
-  EXPECT_EQ(round_a_block("cpdsearch", door).rounds, 10);
+  for (const char* name : {"mtscopa", "intercept", "cpdsearch"}) {
+    EXPECT_EQ(round_a_block(name, door).rounds, 10) << name;
+  }
+  const mts::World world = world_of(Map(7, 1, true));
+  const auto eastward = hunter_that([](const mts::View&, Budget&) { return Move::east; });
+  EXPECT_EQ(
+      run_chase(world, eastward, prey(world, "still"), {{{0, 0}}, {{6, 0}}}, rules_of(50, door))
+          .rounds,
+      23);
 }
 
 TEST(ChangingMap, AHunterIsWalledInOnceNothingCanReopen) {

@@ -17,9 +17,10 @@ LIMIT = "200ms"
 def race(hunter, maps, tmp_path, **options):
     """The hunter acts in its first move."""
     return subprocess.Popen(
-        [os.environ["CHASE_FAULTY"], "run", maps / "rooms.map", "--hunters", hunter, "--from", "1,1",
-         "--to", "9,9", "--prey", "still", "--limits", LIMIT, "--overrun", "forfeit", "--csv",
-         "runs.csv"], cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, **options)
+        [os.environ["CHASE_FAULTY"], "run", maps / "rooms.map", "--hunters", hunter,
+         "--from", "1,1", "--to", "9,9", "--prey", "still", "--limits", LIMIT,
+         "--overrun", "forfeit", "--csv", "runs.csv"],
+        cwd=tmp_path, stdout=subprocess.DEVNULL, **options)
 
 
 def row_of(process, tmp_path):

@@ -1,6 +1,8 @@
 """chase run with teams, recorded prey, and changing and unknown maps."""
 
 import csv
+import os
+import resource
 
 import pytest
 
@@ -39,7 +41,7 @@ def test_hunters_are_not_assigned_a_prey_across_a_closed_wall(chase, tmp_path):
               "--csv", "lanes.csv", *options)
         return (tmp_path / "lanes.csv").read_text().count("round_cap")
 
-    assert stalled() == 0 < stalled("--assign-by", "database")
+    assert stalled("--assign-by", "search") == stalled("--assign-by", "database") == 0
 
 
 def test_the_end_of_a_churn_does_not_reopen_what_an_event_closed(chase, tmp_path):
@@ -127,3 +129,50 @@ def test_a_row_holds_all_that_repeats_its_chase(chase, maps, moves):
     again, = rows_of(chase, *words, map_name=arena, hunters=row["hunter"])
     for name in ("moves", "rounds", "path_cost", "expansions"):
         assert again[name] == row[name]
+
+
+@pytest.mark.parametrize("hunter", ["mtscopa", "intercept"])
+def test_a_hunter_that_reads_the_database_goes_round_closed_cells(chase, maps, hunter):
+    ours, shortest = (rows_of(chase, "--closed", 0.02, "--prey", "still", "--instances", 10,
+                              map_name=maps / "caves.map", hunters=name)
+                      for name in (hunter, "astar"))
+    assert [row["rounds"] for row in ours] == [row["rounds"] for row in shortest]
+    assert [row["captured"] for row in ours] == ["1"] * 10
+
+
+@pytest.mark.parametrize("hunter", ["optimal", "clairvoyant"])
+def test_a_hunter_that_needs_a_fixed_map_refuses_another(chase, hunter):
+    result = chase("run", "ring.map", "--hunters", hunter, "--closed", 0.1, *ACROSS, code=2)
+    assert "fixed map" in result.stderr
+
+
+def within(megabytes):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 10**6,) * 2)
+
+    return {"preexec_fn": cap}
+
+
+UNSANITIZED = pytest.mark.skipif(os.environ.get("CHASE_SANITIZED") == "1",
+                                 reason="the sanitizer's own memory is far larger")
+
+
+@UNSANITIZED
+@pytest.mark.parametrize("limits", ["none", "3us,30us"])
+def test_a_tiny_map_needs_little_memory(chase, limits):
+    chase("run", "ring.map", "--limits", limits, "--threads", 1, **within(20))
+
+
+@UNSANITIZED
+@pytest.mark.parametrize("prey", ["scripted", "flee", "trailmax"])
+def test_a_thousand_prey_share_the_memory_of_their_searches(chase, maps, prey):
+    chase("run", maps / "caves.map", "--hunters", "mtscopa", "--prey", prey, "--prey-count", 1000,
+          "--assign", "nearest", "--instances", 1, "--max-rounds", 1, "--limits", "none",
+          "--threads", 1, **within(250))
+
+
+@UNSANITIZED
+def test_a_team_that_does_not_fit_in_memory_is_named(chase, maps):
+    result = chase("run", maps / "caves.map", "--hunters", "gaa", "--hunter-count", 1000,
+                   "--threads", 1, code=4, **within(100))
+    assert "of 1000 agents 'gaa'" in result.stderr

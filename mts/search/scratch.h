@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <type_traits>
+#include <vector>
+
+#include "mts/world.h"
+
+namespace chase::mts {
+
+/// Working memory that an agent needs only within one decision, so that a whole team needs it but
+/// once. `Memory` is made from the world's grid, or its count of cells. Chases on several threads
+/// each get their own.
+template <class Memory>
+class Scratch {
+ public:
+  explicit Scratch(const World& world) : grid_(world.grid()) { idle_.push_back(make()); }
+
+  /// Returns `work(memory)`.
+  template <class Work>
+  auto use(Work work) {
+    const auto give_back = [this](Memory* memory) {
+      const std::scoped_lock lock(mutex_);
+      idle_.emplace_back(memory);
+    };
+    const std::unique_ptr<Memory, decltype(give_back)> memory(take().release(), give_back);
+    return work(*memory);
+  }
+
+ private:
+  std::unique_ptr<Memory> make() const {
+    if constexpr (std::is_constructible_v<Memory, const SearchGrid&>) {
+      return std::make_unique<Memory>(grid_);
+    } else {
+      return std::make_unique<Memory>(grid_.cell_count());
+    }
+  }
+
+  std::unique_ptr<Memory> take() {
+    const std::scoped_lock lock(mutex_);
+    if (idle_.empty()) return make();
+    std::unique_ptr<Memory> memory = std::move(idle_.back());
+    idle_.pop_back();
+    return memory;
+  }
+
+  const SearchGrid& grid_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Memory>> idle_;
+};
+
+}  // namespace chase::mts

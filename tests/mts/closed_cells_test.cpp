@@ -1,0 +1,135 @@
+#include <gtest/gtest.h>
+
+#include <limits>
+
+#include "cpd/support/text.h"
+#include "tests/mts/fixtures.h"
+
+namespace chase::testing {
+namespace {
+
+using mts::Outcome;
+using Action = mts::Event::Action;
+
+constexpr std::uint64_t kNoCap = std::numeric_limits<std::uint64_t>::max();
+
+std::vector<std::string> hunter_names() {
+  std::vector<std::string> names;
+  for (const auto& entry : mts::hunter_registry().entries()) names.push_back(entry.name);
+  return names;
+}
+
+bool refuses_change(const std::string& name) { return name == "clairvoyant" || name == "optimal"; }
+
+// Closes an eighth of the cells on which nobody starts, in `map` too.
+mts::Upheaval close_some(Map& map, const mts::Start& start, Random& random) {
+  mts::Upheaval upheaval;
+  for (const Cell cell : map.passable_cells()) {
+    if (random.below(8) > 0 || std::ranges::count(start.hunters, cell) > 0 ||
+        std::ranges::count(start.prey, cell) > 0) {
+      continue;
+    }
+    upheaval.events.push_back({1, Action::close, cell});
+    map.set_passable(cell, false);
+  }
+  return upheaval;
+}
+
+bool all_can_be_reached(const Map& map, Moves moves, const mts::Start& start) {
+  return std::ranges::all_of(start.prey, [&](Cell prey) {
+    return std::ranges::any_of(start.hunters, [&](Cell hunter) {
+      return true_distance(map, moves, hunter, prey) != kNoPath;
+    });
+  });
+}
+
+class AmongClosedCells : public ::testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(, AmongClosedCells, ::testing::ValuesIn(hunter_names()), test_name);
+
+TEST_P(AmongClosedCells, AHunterRefusesThemOrCatchesEveryStillPreyThatCanBeReached) {
+  int captures = 0;
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    SCOPED_TRACE(concat("seed ", seed));
+    Random random(seed, 9);
+    Map map = seeded_map(seed, 14);
+    const mts::World world = world_of(map, moves_for(seed));
+    const std::size_t hunter_count = seed % 3 == 0 ? 1 : 1 + random.below(3);
+    const std::size_t prey_count = seed % 3 == 0 ? 1 : 1 + random.below(4);
+    const mts::Start start = seeded_start(world, seed, hunter_count, prey_count);
+    mts::Rules rules{.max_rounds = kNoCap};
+    rules.conditions.upheaval = close_some(map, start, random);
+    rules.conditions.teamwork = {static_cast<Objective>(random.below(3)), random.below(3),
+                                 random.below(2) == 0};
+    if (random.below(4) == 0) rules.conditions.senses.sensor = 1;
+    if (random.below(4) == 0) rules.conditions.senses.sight = 2;
+    rules.spectator = [](const mts::Snapshot& now) {
+      if (now.round > 200'000) throw std::logic_error("the chase never ends");
+    };
+    const auto play = [&] {
+      return run_chase(world, hunters(world, GetParam(), hunter_count),
+                       prey(world, "still", prey_count), start, rules);
+    };
+    if (refuses_change(GetParam()) && rules.conditions.upheaval.any()) {
+      ASSERT_THROW(play(), std::invalid_argument);
+      return;
+    }
+    const bool reachable = all_can_be_reached(map, world.moves(), start);
+    ASSERT_EQ(play().outcome, reachable ? Outcome::captured : Outcome::walled_in);
+    captures += reachable ? 1 : 0;
+  }
+  EXPECT_GT(captures, 150);
+}
+
+TEST(ClosedCells, TeamsAreAssignedByTrueDistances) {
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    SCOPED_TRACE(concat("seed ", seed));
+    const mts::World world = world_of(seeded_map(seed, 16), moves_for(seed));
+    const auto team = hunters(world, "astar");
+    team[0]->start();
+    const auto watched = hunter_that([&](const mts::View& view, Budget& budget) {
+      const Map map = known_map(world.map(), view);
+      const auto distances = reference_distances(map, world.moves(), view.self);
+      for (const Cell other : view.prey) {
+        EXPECT_LE(distances[map.index(view.target)], distances[map.index(other)] + kRounding);
+      }
+      return team[0]->decide(view, budget);
+    });
+    // The cells reopen, so the map is at times the database's again.
+    mts::Upheaval upheaval;
+    Random random(seed, 9);
+    for (std::uint64_t round = 1; round < 60; round += 6) {
+      std::vector<Cell> cells(12);
+      for (Cell& cell : cells) cell = any_of(world.components().largest(), random);
+      for (const Cell cell : cells) upheaval.events.push_back({round, Action::close, cell});
+      for (const Cell cell : cells) upheaval.events.push_back({round + 3, Action::open, cell});
+    }
+    run_chase(world, watched, prey(world, "scripted", 4), seeded_start(world, seed, 1, 4),
+              rules_of(60, {.teamwork = {Objective::nearest}, .upheaval = upheaval}));
+  }
+}
+
+TEST(ClosedCells, MtsCopaSearchesOnlyWhileTheMapDiffersFromTheDatabase) {
+  const mts::World world = world_of(Map(30, 3, true));
+  const auto searches = [&](std::vector<mts::Event> events) {
+    return run_chase(world, hunters(world, "mtscopa"), prey(world, "still"), {{{0, 1}}, {{29, 1}}},
+                     rules_of(99, {.upheaval = {.events = std::move(events)}}))
+        .effort.searches;
+  };
+  EXPECT_EQ(searches({{90, Action::close, {9, 1}}}), 0);
+  EXPECT_EQ(searches({{1, Action::close, {9, 1}}, {2, Action::open, {9, 1}}}), 1);
+}
+
+TEST(ClosedCells, TheFirstSnapshotShowsThoseThatStartClosed) {
+  const mts::World world = world_of(Map(10, 10, true));
+  mts::Rules rules = rules_of(5, {.upheaval = {.closed_share = 0.9}});
+  int closed = 0;
+  rules.spectator = [&](const mts::Snapshot& now) {
+    for (CellId id = 0; now.round == 0 && id < 100; ++id)
+      closed += now.grid.state(id).closed ? 1 : 0;
+  };
+  run_chase(world, hunters(world, "astar"), prey(world, "still"), {{{0, 0}}, {{9, 9}}}, rules);
+  EXPECT_GE(closed, 89);  // the prey's cell may have been drawn
+}
+
+}  // namespace
+}  // namespace chase::testing
