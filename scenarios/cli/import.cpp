@@ -19,20 +19,19 @@ namespace {
 constexpr double kLongest = 1e6;
 
 Syntax import_syntax() {
-  return {
-      "import",
-      {"FILE"},
-      "Makes a movingai map from a PNG or PGM picture, or from the YAML file of a ROS occupancy\n"
-      "grid. Lengths are in pixels for a picture, and in metres for a ROS grid.",
-      "chase render maps/rooms.map --scale 4 -o plan.png\n"
-      "  chase import plan.png --cell-size 4 -o plan.map",
-      {required_output("FILE", "the map to write"),
-       {"cell-size", "LENGTH", "the side of a cell, a whole number of pixels (default: one)"},
-       {"clearance", "LENGTH", "block what is this near to an obstacle", "0"},
-       {"threshold", "SHARE", "pictures: the least brightness that is passable", "0.5"},
-       {"invert", "", "pictures: dark is passable"},
-       {"unknown", "blocked|free", "ROS: what unexplored space becomes", "blocked"},
-       json_option()}};
+  return {"import",
+          {"FILE"},
+          "Makes a movingai map from a PNG, PGM or BMP picture, or from the YAML file of a ROS\n"
+          "occupancy grid. Lengths are in pixels for a picture, and in metres for a ROS grid.",
+          "chase render maps/rooms.map --scale 4 -o plan.png\n"
+          "  chase import plan.png --cell-size 4 -o plan.map",
+          {required_output("FILE", "the map to write"),
+           {"cell-size", "LENGTH", "the side of a cell, a whole number of pixels (default: one)"},
+           {"clearance", "LENGTH", "block what is this near to an obstacle", "0"},
+           {"threshold", "SHARE", "pictures: the least brightness that is passable", "0.5"},
+           {"invert", "", "pictures: dark is passable"},
+           {"unknown", "blocked|free", "ROS: what unexplored space becomes", "blocked"},
+           json_option()}};
 }
 
 std::int32_t pixels_in_a_cell(const CommandLine& line, double pixel) {

@@ -8,5 +8,5 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(chase_sources ${sources})
 target_link_libraries(chase_sources
   PUBLIC chase_experiments
-  PRIVATE CURL::libcurl LibArchive::LibArchive PNG::PNG ${YAML_CPP_LIBRARIES})
+  PRIVATE CURL::libcurl fmt::fmt LibArchive::LibArchive PNG::PNG ${YAML_CPP_LIBRARIES})
 target_link_libraries(chase_cli PRIVATE chase_sources)

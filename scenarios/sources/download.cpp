@@ -1,15 +1,19 @@
 #include "scenarios/sources/download.h"
 
+#include <algorithm>
 #include <array>
 #include <exception>
+#include <filesystem>
 #include <memory>
 #include <utility>
 
 #include <curl/curl.h>
+#include <fmt/core.h>
 
 #include "cpd/support/error.h"
 #include "cpd/support/input_file.h"
 #include "cpd/support/message.h"
+#include "cpd/support/text.h"
 
 namespace chase::sources {
 namespace {
@@ -47,6 +51,24 @@ std::size_t receive(char* data, std::size_t /*one*/, std::size_t count, void* co
   }
 }
 
+// Users type a mirror's folder as it is named, but libcurl refuses a space, and takes '#', '?' and
+// '%' for a URL's own. A '%' starts an escape unless the file is there under that very name.
+std::string escaped_url(const std::string& url) {
+  std::string_view special = " ";
+  if (lower_case(url).starts_with("file://")) {
+    const std::string path = url.substr(std::min(url.find('/', url.find('/') + 2), url.size()));
+    std::error_code absent;
+    special = std::filesystem::exists(path, absent) ? " #?%" : " #?";
+  }
+  std::string escaped;
+  for (const char letter : url) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool plain = byte >= ' ' && special.find(letter) == std::string_view::npos;
+    escaped += plain ? std::string(1, letter) : fmt::format("%{:02X}", byte);
+  }
+  return escaped;
+}
+
 }  // namespace
 
 std::string download(const std::string& url, const Progress& progress) {
@@ -55,7 +77,7 @@ std::string download(const std::string& url, const Progress& progress) {
   CURL* const curl = owner.get();
   Transfer transfer{curl, url, progress};
   std::array<char, CURL_ERROR_SIZE> reason{};
-  curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
+  curl_easy_setopt(curl, CURLOPT_URL, escaped_url(url).c_str());
   curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https,file");
   curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);

@@ -22,7 +22,7 @@ struct Picture {
 
 bool is_picture(std::string_view bytes);
 
-/// Reads a PNG or a PGM. Both throw InputError.
+/// Reads a PNG, a PGM or a BMP. Both throw InputError.
 Picture read_picture(Input input);
 Picture parse_picture(const std::string& name, std::string_view bytes);
 

@@ -13,8 +13,8 @@ namespace chase::sources {
 struct RosGrid {
   Map map;
   std::string image;
-  double resolution;             ///< Metres a cell.
-  std::array<double, 3> origin;  ///< x, y and yaw of the bottom left corner.
+  double resolution;               ///< Metres a cell.
+  std::array<double, 3> origin{};  ///< x, y and yaw of the bottom left corner.
   std::vector<std::string> warnings{};
 };
 

@@ -154,6 +154,17 @@ std::vector<std::string> sample_traces() {
   return traces;
 }
 
+// Of 2 x 2 pixels and two colours. Its last bytes make sense both plain and as runs.
+std::string sample_bmp(char packing) {
+  std::string bytes(62, '\0');
+  bytes.replace(0, 2, "BM");
+  for (const auto& [offset, value] : std::initializer_list<std::pair<int, char>>{
+           {10, 62}, {14, 40}, {18, 2}, {22, 2}, {26, 1}, {28, 8}, {30, packing}, {46, 2}}) {
+    bytes[offset] = value;
+  }
+  return bytes + std::string{1, 1, 0, 0, 1, 1, 0, 1};
+}
+
 void try_picture(const std::string& bytes) {
   const sources::Picture picture = sources::parse_picture("picture", bytes);
   insist(picture.pixels.size() == static_cast<std::size_t>(picture.width) * picture.height,
@@ -178,7 +189,7 @@ std::vector<Target> binary_targets() {
       {"picture",
        try_picture,
        {"P2\n# plain\n2 2\n15\n0 15\n7 1\n", "P5 2 1 65535\nabcd", "P5\n3 1\n255\nxyz",
-        shipped("docs/images/first-moves.png")}},
+        sample_bmp(0), sample_bmp(1), shipped("docs/images/first-moves.png")}},
   };
 }
 
