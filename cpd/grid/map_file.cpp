@@ -73,8 +73,8 @@ constexpr double kBlocked = -1;
 
 TerrainTable terrain_table(const MapOptions& options) {
   TerrainTable table{};
-  for (const unsigned char letter : std::string_view(".GSgs@OTWotw")) table[letter] = kBlocked;
-  for (const unsigned char letter : options.passable.empty() ? ".GSgs" : options.passable) {
+  for (const unsigned char letter : std::string_view(".GSEgse@OTWotw")) table[letter] = kBlocked;
+  for (const unsigned char letter : options.passable.empty() ? ".GSEgse" : options.passable) {
     table[letter] = 1;
   }
   for (const auto& [letter, cost] : options.terrain) {
@@ -157,7 +157,7 @@ class RowReader {
       }
       if (!heights && terrain(row[x]) == kUnknown) {
         fail_at(x, concat("unknown cell ", quote(row.substr(x, 1)), " in column ", x + 1,
-                          "; a cell is one of . G S @ O T W"));
+                          "; a cell is one of . G S E @ O T W"));
       }
     }
     if (std::cmp_equal(row.size(), header_.width)) return;
@@ -193,7 +193,7 @@ Map parse_map(Input input, const MapOptions& options) {
   Map map = rows.read();
   if (!rows.any_passable()) {
     throw InputError(start, "the map has no passable cell; the passable characters are " +
-                                quote(options.passable.empty() ? ".GS" : options.passable));
+                                quote(options.passable.empty() ? ".GSE" : options.passable));
   }
   return map;
 }

@@ -10,7 +10,7 @@
 namespace chase {
 
 struct MapOptions {
-  /// The passable characters exactly, with case. Empty means '.', 'G' and 'S' in either case.
+  /// The passable characters exactly, with case. Empty means '.', 'G', 'S' and 'E' in either case.
   std::string passable{};
 
   /// Characters that are passable too, each with its cost. Case counts only beside `passable`.

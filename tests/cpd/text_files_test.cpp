@@ -100,6 +100,13 @@ TEST(Cell, IsWrittenAlikeUnderAnyLocale) {
 
 const std::string kHeader = "type octile\nheight 2\nwidth 3\nmap\n";
 
+TEST(MapFile, AWarehousesStationsArePassable) {
+  const std::string header = "type octile\nheight 1\nwidth 6\nmap\n";
+  EXPECT_EQ(parse_map("a", header + "EeS@T."), parse_map("a", header + "...@@."));
+  EXPECT_EQ(parse_map("a", header + "EeS@T.", {.passable = "."}),
+            parse_map("a", header + "@@@@@."));
+}
+
 TEST(MapFile, EveryWayOfSavingGivesTheSameMap) {
   const Map expected = drawn_map({"..@", "@.@"});
   for (const std::string& form : saved_forms(kHeader + ".GT\nWSO\n"))
