@@ -1,32 +1,17 @@
 #include "scenarios/cli/pair_list.h"
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <span>
 #include <utility>
 
 #include "cpd/support/line_reader.h"
+#include "scenarios/cli/pair_columns.h"
 
 namespace chase::cli {
 namespace {
 
 using PairFields = std::span<const std::string_view>;
-
-// Between blanks, commas or semicolons. An empty cell gives no fields: it would shift the rest.
-std::vector<std::string_view> pair_fields(std::string_view row) {
-  std::vector<std::string_view> fields;
-  for (std::string_view cell : split(row, row.find(';') == std::string_view::npos ? ',' : ';')) {
-    const std::size_t before = fields.size();
-    for (std::string_view word : words(cell)) {
-      if (word.starts_with('"')) word.remove_prefix(1);
-      if (word.ends_with('"')) word.remove_suffix(1);
-      if (!word.empty()) fields.push_back(word);
-    }
-    if (fields.size() == before) return {};
-  }
-  return fields;
-}
 
 // NumPy writes 7 as 7.000000000000000000e+00, and pandas as 7.0.
 template <class Whole>
@@ -47,21 +32,13 @@ Whole whole_field(const LineReader& reader, std::string_view field, std::string_
 template <class Place, class Read>
 std::vector<ListedPair<Place>> parse_pairs(Input input, std::string_view form, Read read) {
   LineReader reader(std::move(input), {"a list of pairs", kGiB});
-  const std::vector<std::string_view> names = words(form);
-  const std::size_t count = names.size();
+  PairColumns columns(reader, form);
   std::vector<ListedPair<Place>> pairs;
   while (const auto line = reader.next()) {
-    // Spreadsheets fill short and empty rows with separators.
-    const std::string_view row = line->substr(0, line->find_last_not_of(",; \t") + 1);
-    if (row.empty() || words(row).front() == "#") continue;
-    const std::vector<std::string_view> fields = pair_fields(row);
-    if (fields.size() != count) {
-      reader.fail(concat("expected '", form, "', but found ", quote(*line)));
-    }
-    // Only these names are a header: others might stand in another order.
-    if (pairs.empty() && std::ranges::equal(fields, names, {}, lower_case, lower_case)) continue;
+    const std::vector<std::string_view> fields = columns.fields(*line);
+    if (fields.empty()) continue;
     pairs.push_back({read(reader, PairFields(fields)),
-                     read(reader, PairFields(fields).subspan(count / 2)), reader.line()});
+                     read(reader, PairFields(fields).subspan(fields.size() / 2)), reader.line()});
   }
   return pairs;
 }

@@ -263,7 +263,7 @@ def test_a_spreadsheets_copy_gives_the_same_result(chase, name, separator, quoti
 
 
 @pytest.mark.parametrize("name, old, new, cause", [
-    ("pairs", "0 0 4 2", "sx gx sy gy", ":1: x must be a whole number"),
+    ("pairs", "0 0 4 2", "sx gx why gy", ":1: this header has no column 'SY'"),
     ("pairs", "0 0 4 2", "0,,0,4,2", ":1: expected 'SX SY GX GY'"),
     ("pairs", "4", "4.000", ":1: x '4.000' may mean thousands"),
     ("pairs", "4", "4.5", ":1: x must be a whole number"),
