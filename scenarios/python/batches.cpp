@@ -15,17 +15,6 @@ constexpr std::size_t kChunk = 1024;
 constexpr std::size_t kWidth = 4;
 static_assert(sizeof(CellPair) == kWidth * sizeof(std::int32_t));
 
-// pybind11's constructor allocates three vectors on its way to this call.
-template <class Number>
-Array<Number> new_column(Py_intptr_t count) {
-  const auto& numpy = py::detail::npy_api::get();
-  PyObject* const array =
-      numpy.PyArray_NewFromDescr_(numpy.PyArray_Type_, py::dtype::of<Number>().release().ptr(), 1,
-                                  &count, nullptr, nullptr, 0, nullptr);
-  if (array == nullptr) throw py::error_already_set();
-  return py::reinterpret_steal<Array<Number>>(array);
-}
-
 // Calls `answer(first, answers)` for each chunk of `count` pairs. A small batch reads no clock.
 template <class Number, class Answer>
 Array<Number> in_chunks(py::ssize_t count, Answer answer) {
@@ -93,8 +82,7 @@ void answer_wide(std::span<const std::int64_t> rows, std::span<Number> out, Answ
 template <class Number, class Answer>
 Array<Number> for_cell_pairs(const py::object& pairs, Answer answer) {
   const py::array rows = whole_rows(pairs, kWidth, "pairs");
-  // The size first, since NumPy is slow to find that two types differ.
-  if (rows.itemsize() == sizeof(std::int32_t) && py::isinstance<py::array_t<std::int32_t>>(rows)) {
+  if (rows.dtype().num() == py::detail::npy_api::NPY_INT32_) {
     const auto narrow = as_array_of<std::int32_t>(rows);
     return in_chunks<Number>(rows.shape(0), [&](std::size_t first, std::span<Number> out) {
       answer(as_pairs(narrow.data() + kWidth * first, out.size()), out);

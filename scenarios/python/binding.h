@@ -42,8 +42,22 @@ inline std::int32_t coordinate(std::int64_t value) {
 
 inline constexpr int kAligned = py::detail::npy_api::NPY_ARRAY_ALIGNED_;
 
+/// NumPy 2 keeps an item's size elsewhere than NumPy 1, and pybind11 before 2.12 reads 0 for it. So
+/// never ask a py::array or a py::dtype for it, and make an array from a whole shape or with
+/// new_column(): the constructors that take a count or a py::dtype ask.
 template <class Number>
 using Array = py::array_t<Number, py::array::c_style | py::array::forcecast | kAligned>;
+
+/// Its items are not set. NumPy works out the stride.
+template <class Number>
+Array<Number> new_column(Py_intptr_t count) {
+  const auto& numpy = py::detail::npy_api::get();
+  PyObject* const array =
+      numpy.PyArray_NewFromDescr_(numpy.PyArray_Type_, py::dtype::of<Number>().release().ptr(), 1,
+                                  &count, nullptr, nullptr, 0, nullptr);
+  if (array == nullptr) throw py::error_already_set();
+  return py::reinterpret_steal<Array<Number>>(array);
+}
 
 /// Rows of `width` whole numbers, of any type. Throws for anything else, naming it `name`.
 py::array whole_rows(const py::object& rows, py::ssize_t width, std::string_view name);

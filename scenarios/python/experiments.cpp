@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <variant>
@@ -18,6 +19,13 @@ namespace {
 
 using experiments::Field;
 
+template <class Number, class Value>
+py::array copied(const std::vector<Value>& values) {
+  Array<Number> column = new_column<Number>(std::ssize(values));
+  std::ranges::copy(values, column.mutable_data());
+  return column;
+}
+
 // Fills without the GIL.
 class Column {
  public:
@@ -33,8 +41,8 @@ class Column {
 
   py::array array() const {
     if (type_ == Field::Type::text) return text_array();
-    if (type_ == Field::Type::number) return Array<double>(std::ssize(numbers_), numbers_.data());
-    return {py::dtype(is_unsigned_ ? "uint64" : "int64"), std::ssize(wholes_), wholes_.data()};
+    if (type_ == Field::Type::number) return copied<double>(numbers_);
+    return is_unsigned_ ? copied<std::uint64_t>(wholes_) : copied<std::int64_t>(wholes_);
   }
 
  private:
