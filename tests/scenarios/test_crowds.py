@@ -27,6 +27,24 @@ def test_trajectories_follow_the_run_that_was_measured(chase, tmp_path):
         assert max(map(math.dist, path, path[1:])) < 0.1342
 
 
+@pytest.mark.parametrize("periodic, then", [("false", 'goal = [5, 2]\nthen = "restart"'),
+                                            ("true", "goal = { heading = 0 }")])
+def test_each_id_of_a_trajectory_is_one_unbroken_walk(chase, tmp_path, periodic, then):
+    (tmp_path / "a.toml").write_text(
+        f"version = 1\nsteps = 200\n[world]\nsize = [8, 6]\nperiodic = {periodic}\n"
+        '[[group]]\nbehaviour = "stand"\nstart = [4, 5]\n'
+        f'[[group]]\nbehaviour = "walk"\nspeed = 1\nstart = [1, 2]\n{then}\n')
+    chase("simulate", "a.toml", "--trajectories", "t.csv")
+    walks = {}
+    for row in csv.DictReader((tmp_path / "t.csv").read_text().splitlines()):
+        walks.setdefault(int(row["id"]), []).append((int(row["frame"]), float(row["x"])))
+        assert int(row["id"]) % 2 == int(row["group"])
+    assert list(walks)[:4] == [0, 1, 3, 5] and len(walks[0]) == 201
+    for walk in walks.values():
+        for (frame, x), (next_frame, next_x) in zip(walk, walk[1:]):
+            assert next_frame == frame + 1 and abs(next_x - x) < 0.101
+
+
 @pytest.mark.parametrize("name, loader", [("t.csv", "load_trajectory_from_pathfinder_csv"),
                                           ("t.txt", "load_trajectory_from_txt")])
 def test_pedpy_finds_the_frame_rate_and_the_speed_of_a_lone_walker(chase, tmp_path, name, loader):
