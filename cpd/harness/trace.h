@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -114,6 +115,9 @@ struct Trace {
     std::uint32_t agent = kAllAgents;  ///< kAllAgents: the mean of several agents' decisions.
     float ns = 0;
     std::uint32_t expansions = 0;
+    /// How many of its decisions passed their limit. Without it, the thought is one decision, and
+    /// is held against its take's limit.
+    std::optional<std::uint32_t> overruns{};
   };
 
   /// Something drawn for one frame only.

@@ -19,6 +19,7 @@ constexpr double kMargin = 12;
 constexpr double kPlayingShare = 0.88;       // of a loop; the rest shows how it ended
 constexpr std::size_t kMostPlaces = 40'000;  // of all the agents of a take
 constexpr std::size_t kMostKeyFrames = 600;
+constexpr double kLineOfText = 16;
 constexpr std::size_t kMostRedrawings = 60;  // of cells, links and marks
 constexpr std::size_t kFewAgents = 12;
 
@@ -301,12 +302,29 @@ std::string thinking_text(const Trace::Take& take) {
   return total > 0 ? experiments::duration_text(total / count) + " a move" : "";
 }
 
+// "25 over the limit", or nothing for a take with no limit. page/chart.js counts in the same way.
+std::string overruns_text(const Trace::Take& take) {
+  const auto passes = [](double used, double limit) { return limit > 0 && used > limit; };
+  std::uint64_t overruns = 0;
+  for (const Trace::Frame& frame : take.frames) {
+    for (const Trace::Thought& thought : frame.thoughts) {
+      overruns += thought.overruns.value_or(passes(thought.ns, take.limit_ns) ||
+                                            passes(thought.expansions, take.limit_expansions));
+    }
+  }
+  const bool limited = overruns > 0 || take.limit_ns > 0 || take.limit_expansions > 0;
+  return limited ? concat(overruns, " over the limit") : "";
+}
+
 std::string panel(const Trace::Take& take, const TakeAnimator& animator, const SvgStage& stage) {
   const std::string quiet = fmt::format(R"(fill="{}")", hex(kQuiet));
-  return concat(svg_text(0, -8, take.name, R"(font-weight="600")"),
-                svg_text(stage.width(), -8, thinking_text(take), quiet + R"( text-anchor="end")"),
-                R"svg(<g clip-path="url(#edge)"><use href="#stage"/>)svg", animator.markup(),
-                "</g>", animator.at_end(svg_text(0, stage.height() + 16, take.outcome, quiet)));
+  const std::string overruns = overruns_text(take);
+  return concat(
+      svg_text(0, -8, take.name, R"(font-weight="600")"),
+      svg_text(stage.width(), -8, thinking_text(take), quiet + R"( text-anchor="end")"),
+      R"svg(<g clip-path="url(#edge)"><use href="#stage"/>)svg", animator.markup(), "</g>",
+      animator.at_end(svg_text(0, stage.height() + 16, take.outcome, quiet)),
+      overruns.empty() ? "" : svg_text(0, stage.height() + 16 + kLineOfText, overruns, quiet));
 }
 
 std::vector<const Trace::Take*> chosen_takes(const Trace& trace, const AnimationOptions& options) {
@@ -354,7 +372,10 @@ std::string replay_svg(const Trace& trace, const AnimationOptions& options) {
   const double room = (kWidth - kMargin) / static_cast<double>(columns) - kMargin;
   const SvgStage stage(trace, options.storey, room, 560);
   const double across = std::max(stage.width(), 240.0) + kMargin;
-  const double down = stage.height() + 2 * kCaption;
+  const bool any_limited =
+      std::ranges::any_of(takes, [](const auto* take) { return !overruns_text(*take).empty(); });
+  const double below = kCaption + (any_limited ? kLineOfText : 0);
+  const double down = kCaption + stage.height() + below;
   const std::string& heat = takes[0]->heat;
   const std::string title = heat.empty() ? trace.title : concat(trace.title, ": ", heat);
 
@@ -372,7 +393,7 @@ std::string replay_svg(const Trace& trace, const AnimationOptions& options) {
     body += fmt::format("<g transform=\"translate({:.0f} {:.0f})\">{}</g>\n",
                         kMargin + static_cast<double>(i % columns) * across, top,
                         panel(*takes[i], animator, stage));
-    bottom = top + stage.height() + kCaption;
+    bottom = top + stage.height() + below;
   }
   const double width = kMargin + static_cast<double>(columns) * across;
   SvgLegend legend(kMargin, bottom, width);

@@ -125,10 +125,12 @@ void ChaseRecorder::note_thought(const Effort& effort, Trace::Frame& frame) {
   const std::uint64_t decisions = effort.decisions - std::exchange(decisions_, effort.decisions);
   const std::uint64_t ns = effort.think_ns - std::exchange(think_ns_, effort.think_ns);
   const std::uint64_t expanded = effort.expansions - std::exchange(expansions_, effort.expansions);
+  const std::uint64_t overruns = effort.overruns - std::exchange(overruns_, effort.overruns);
   if (decisions == 0) return;
   frame.thoughts.push_back({.agent = hunters_ == 1 ? 0 : Trace::kAllAgents,
                             .ns = static_cast<float>(ns) / static_cast<float>(decisions),
-                            .expansions = static_cast<std::uint32_t>(expanded / decisions)});
+                            .expansions = static_cast<std::uint32_t>(expanded / decisions),
+                            .overruns = static_cast<std::uint32_t>(overruns)});
 }
 
 void ChaseRecorder::note_cells(const SearchGrid& grid, Trace::Frame& frame) {
@@ -146,6 +148,7 @@ void ChaseRecorder::note_cells(const SearchGrid& grid, Trace::Frame& frame) {
 Trace::Take ChaseRecorder::finish(std::string name, const Limit& limit, const mts::Start& start,
                                   const mts::ChaseResult& result) && {
   if (frames_.empty()) frames_.push_back({.agents = agents_at(start.hunters, start.prey)});
+  note_thought(result.effort, frames_.back());     // of a round that a hunter's failure cut short
   if (result.outcome == mts::Outcome::captured) {  // one at the very start has no later snapshot
     for (Trace::Agent& prey : std::span(frames_.back().agents).subspan(hunters_)) {
       prey.presence = Trace::Presence::caught;

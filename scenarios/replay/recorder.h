@@ -31,9 +31,10 @@ class ChaseRecorder {
   std::vector<Trace::Frame> frames_;
   std::vector<CellState> cells_;
   std::size_t hunters_ = 0;
-  std::uint64_t decisions_ = 0;  // these three are totals, as of the last frame
+  std::uint64_t decisions_ = 0;  // these four are totals, as of the last frame
   std::uint64_t think_ns_ = 0;
   std::uint64_t expansions_ = 0;
+  std::uint64_t overruns_ = 0;
 };
 
 /// Records the first instances of RaceRunner::run(): a heat for each instance and limit, with a

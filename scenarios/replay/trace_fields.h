@@ -79,6 +79,7 @@ void fields(Is<Trace::Thought> auto& thought, auto& field) {
   field("agent", thought.agent, Trace::kAllAgents);
   field("ns", thought.ns);
   field("expansions", thought.expansions);
+  field("overruns", thought.overruns);
 }
 
 void fields(Is<Trace::Mark> auto& mark, auto& field) {

@@ -10,7 +10,7 @@
 // twentieth of the smallest radius or finer, and headings to degrees.
 namespace chase::replay {
 
-inline constexpr std::uint32_t kTraceVersion = 1;
+inline constexpr std::uint32_t kTraceVersion = 2;
 
 /// The most agents in a frame, and in all frames together. A browser holds little more.
 inline constexpr std::uint64_t kMostAgents = 1'000'000;

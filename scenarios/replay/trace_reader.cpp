@@ -2,6 +2,7 @@
 #include <deque>
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <stdexcept>
 #include <utility>
 
@@ -70,6 +71,11 @@ class Object {
     if (!json.is_array()) refuse(key, "must be a list");
     items.resize(json.size());
     for (std::size_t i = 0; i < items.size(); ++i) get(key, json[i], items[i]);
+  }
+
+  template <class Value>
+  static void get(std::string_view key, const Json& json, std::optional<Value>& value) {
+    get(key, json, value.emplace());
   }
 
   static void get(std::string_view key, const Json& json, bool& value) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <new>
 #include <nlohmann/json.hpp>
+#include <optional>
 
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/gzip.h"
@@ -88,6 +89,11 @@ class Line {
   template <class Value>
   void operator()(std::string_view key, const Value& value, const Value& none) {
     if (value != none) (*this)(key, value);
+  }
+
+  template <class Value>
+  void operator()(std::string_view key, const std::optional<Value>& value) {
+    if (value) (*this)(key, *value);
   }
 
   std::string_view finish() {

@@ -213,10 +213,11 @@ def test_run_refuses_a_trace_that_makes_no_sense(chase, tmp_path, words, cause):
     assert cause in chase("run", *hall(tmp_path), "--to", "5,0", *words, code=2).stderr
 
 
-@pytest.mark.parametrize("name", ["chase.trace", "building.trace"])
-def test_a_stored_trace_of_version_1_is_read_whole(chase, tmp_path, name):
+@pytest.mark.parametrize("name", ["chase.trace", "building.trace", "../trace-2/team.trace"])
+def test_a_stored_trace_of_any_version_is_read_whole(chase, tmp_path, name):
     chase("replay", STORED / name, "-o", "a.html")
-    assert decode(trace_in(tmp_path / "a.html")) == decode((STORED / name).read_bytes())
+    head, takes = decode((STORED / name).read_bytes())
+    assert decode(trace_in(tmp_path / "a.html")) == (head | {"version": 2}, takes)
 
 
 def test_a_scripts_trace_reaches_the_page_unchanged(building_page):
@@ -230,7 +231,7 @@ def test_a_scripts_trace_reaches_the_page_unchanged(building_page):
 
 
 @pytest.mark.parametrize("line, change, cause", [
-    (1, {"version": 2}, "version 2 is newer"),
+    (1, {"version": 3}, "version 3 is newer"),
     (1, {"format": "other"}, "this is no trace"),
     (1, {"titel": "a"}, "did you mean 'title'"),
     (1, {"scale": 0}, "must be positive"),
@@ -364,6 +365,39 @@ def test_hunters_play_side_by_side_while_a_door_closes_and_opens(chase, browser,
         assert page.action(5.5, 1.5) == door
     browser.choose("#heat", "instance 0, limit 5exp")
     assert page.clock().startswith("round 0") and "of 5 expansions" in browser.text(".summary")
+
+
+def overruns_shown(chase, browser):
+    """For each take of a.trace, on which the page and the SVG must agree."""
+    chase("replay", "a.trace", "-o", "a.html")
+    chase("replay", "a.trace", "-o", "a.svg")
+    Page(browser, chase.folder / "a.html")
+    on_page, in_svg = [re.findall(r"(\d+) over the limit", text.replace(",", "")) for text in [
+        " ".join(browser.texts(".summary")), (chase.folder / "a.svg").read_text()]]
+    assert on_page == in_svg
+    return on_page
+
+
+@pytest.mark.parametrize("limit", ["20exp", "1us"])
+@pytest.mark.parametrize("words", [[], ["--hunter-count", 4], [
+    "--hunter-count", 3, "--prey-count", 2, "--overrun", "forfeit"]])
+def test_a_replay_counts_the_overruns_of_the_csv(chase, browser, maps, limit, words):
+    _, _, rows = record(chase, maps / "rooms.map", "--instances", 1, "--hunters", "astar,gaa",
+                        "--limits", limit, "--max-rounds", 100, *words)
+    assert int(rows[0]["overruns"]) > 0
+    assert overruns_shown(chase, browser) == [row["overruns"] for row in rows]
+
+
+def test_a_thoughts_own_count_outranks_its_time(chase, browser, tmp_path):
+    thoughts = [[{"ns": 900, "overruns": 0}], [{"ns": 50, "overruns": 3}],
+                [{"agent": 0, "ns": 200}, {"agent": 1, "ns": 300}]]
+    frames = [{"time": time, "agents": [{}, {}], "thoughts": each}
+              for time, each in enumerate(thoughts)]
+    save(tmp_path / "a.trace", lines_of({"version": 2, "groups": [{}]}, frames, limit_ns=100))
+    assert overruns_shown(chase, browser) == ["5"]
+    assert browser.find_all(".reading.over") == []
+    Page(browser, tmp_path / "a.html", "frame=1")
+    assert browser.text(".reading.over") == "50 ns"
 
 
 def test_no_trail_crosses_a_periodic_corridor(chase, browser, tmp_path):

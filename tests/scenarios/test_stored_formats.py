@@ -6,7 +6,6 @@ strategies are also read whole by their own parts' tests.
 """
 
 import csv
-import gzip
 import json
 import shutil
 from pathlib import Path
@@ -109,8 +108,6 @@ def in_column(data):
     ("format-1/graph-mapped.cpd", "info {}", in_header),
     ("format-1/shard-1.cpd", "merge {} format-1/shard-2.cpd -o out.cpd", in_header),
     ("format-1/checkpoint.cpd-rows", "info {}", in_header),
-    ("trace-1/chase.trace", "replay {} -o out.html",
-     lambda data: in_text(b'"version":1')(gzip.decompress(data))),
     ("results-1/chases/manifest.json", "report results-1/chases", in_text(b'"version": 1')),
     ("results-1/chases/runs.csv", "report {}", in_column),
     ("results-1/scenes/runs.csv", "report {}", in_column),

@@ -9,6 +9,14 @@ function durationText(ns) {
   return `${numberText(ns / 1000 ** power)} ${["ns", "µs", "ms", "s"][power]}`;
 }
 
+/** The late decisions that led to a frame. A mean hides them, so a thought may bring its count. */
+function overrunsOf(take, frame) {
+  const passes = (used, limit) => limit > 0 && used > limit;
+  const late = ({ overruns, ns, expansions }) =>
+    overruns ?? Number(passes(ns, take.limit_ns) || passes(expansions, take.limit_expansions));
+  return frame.thoughts.reduce((sum, thought) => sum + late(thought), 0);
+}
+
 function thinkingOf(heat) {
   const anyThought = (test) =>
     heat.some((take) => take.frames.some((frame) => frame.thoughts.some(test)));
@@ -47,6 +55,7 @@ class Chart {
   constructor(take, measure, span, seek) {
     Object.assign(this, { take, measure, span, limit: measure.limitOf(take) });
     this.values = take.frames.map(measure.read);
+    this.overruns = take.frames.map((frame) => (measure.bars ? overrunsOf(take, frame) : 0));
     this.reading = element("span", "reading");
     this.canvas = element("canvas", "");
     this.cursor = element("div", "cursor");
@@ -61,17 +70,13 @@ class Chart {
     };
   }
 
-  isOver(value) {
-    return this.limit > 0 && value > this.limit;
-  }
-
   summary() {
     const { name, text, bars } = this.measure;
     if (!bars) return name;
-    const over = this.values.filter((value) => this.isOver(value)).length;
-    const limit = this.limit > 0
-      ? ` · ${numberText(over)} over the limit of ${text(this.limit)}` : "";
-    return `${name} (log)${limit}`;
+    const over = this.overruns.reduce((sum, count) => sum + count, 0);
+    if (over === 0 && !(this.limit > 0)) return `${name} (log)`;
+    const limit = this.limit > 0 ? ` of ${text(this.limit)}` : "";
+    return `${name} (log) · ${numberText(over)} over the limit${limit}`;
   }
 
   shareOf(time) {
@@ -84,7 +89,7 @@ class Chart {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     const yOf = (value) => height - 2 - this.measure.share(value) * (height - 4);
     const points = this.values.flatMap((value, i) => (value === undefined ? []
-      : [[this.shareOf(this.take.frames[i].time) * width, yOf(value), value]]));
+      : [[this.shareOf(this.take.frames[i].time) * width, yOf(value), this.overruns[i] > 0]]));
     const rule = (y) => new Path2D(`M0 ${y}H${width}`);
     stroke(pen, rule(height - 0.5), palette.line, 1);
     if (this.measure.bars) {
@@ -103,8 +108,8 @@ class Chart {
     const gap = step > 5 ? 1 : 0;
     for (const over of [false, true]) {
       pen.fillStyle = over ? palette.alarm : palette.link;
-      for (const [x, y, value] of points) {
-        if (this.isOver(value) !== over) continue;
+      for (const [x, y, late] of points) {
+        if (late !== over) continue;
         const left = Math.max(Math.floor(x - step), 0);
         pen.fillRect(left, y, Math.max(Math.floor(x) - left - gap, 1), height - y);
       }
@@ -114,7 +119,7 @@ class Chart {
   show(index, time) {
     const value = this.values[index];
     this.reading.textContent = value === undefined ? "–" : this.measure.text(value);
-    this.reading.classList.toggle("over", this.isOver(value));
+    this.reading.classList.toggle("over", this.overruns[index] > 0);
     this.cursor.style.left = `calc((100% - 1px) * ${this.shareOf(time)})`;
   }
 }
