@@ -39,7 +39,7 @@ Blocks Checkpoint::load() const {
   for (const fs::path& file : files_in(options_.checkpoint)) {
     if (file.extension() != kExtension) continue;
     try {
-      Part part = read_part(open_container(file, true));
+      Part part = read_part(open_container(file));
       if (!same_frame(part.frame, frame_)) continue;
       for (std::size_t i = 0; i < blocks.size(); ++i) {
         if (part.blocks[i]) blocks[i] = std::move(part.blocks[i]);

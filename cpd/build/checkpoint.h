@@ -15,8 +15,8 @@ class Checkpoint {
   /// Throws IoError if the folder is there, but could not take a save.
   Checkpoint(const Tables& frame, const BuildOptions& options);
 
-  /// What earlier builds saved. A file that is damaged, or of another input, is passed over: its
-  /// rows can be made again.
+  /// What earlier builds saved. A file that is damaged, or of another input or column order, is
+  /// passed over: its rows can be made again.
   Blocks load() const;
 
   /// Threads may call this at once.

@@ -32,11 +32,16 @@ ShardSummary write_shard(Tables input, Shard shard, const fs::path& path, BuildO
   return summary;
 }
 
+bool same_input(const Tables& a, const Tables& b) {
+  if (a.grid && b.grid) return a.grid->map == b.grid->map && a.grid->moves == b.grid->moves;
+  return a.graph && b.graph && a.graph->graph == b.graph->graph;
+}
+
 class Merger {
  public:
   void add(const fs::path& path) {
     const auto fail = [&](const std::string& cause) { throw InputError({path.string()}, cause); };
-    const Container file = open_container(path, true);
+    const Container file = open_container(path);
     if (!file.has(kShardTag)) fail("this is not a shard; 'chase build --shard' makes those");
     const auto shard = file.record<Shard>(kShardTag);
     file.require(is_valid(shard), "its shard's number is impossible");
@@ -47,8 +52,12 @@ class Merger {
       count_ = shard.count;
       blocks_.resize(block_count(frame_));
     }
-    if (!same_frame(frame, frame_))
+    if (!same_input(frame, frame_))
       fail("this shard is of another map, graph or move set than " + first_);
+    if (!same_frame(frame, frame_)) {
+      fail("this shard orders its columns otherwise than " + first_ +
+           "; build all the shards with one version of Chase");
+    }
     if (shard.count != count_)
       fail(concat("this is one of ", shard.count, " shards, but ", first_, " is one of ", count_));
     if (const auto [known, fresh] = paths_.emplace(shard.number, path.string()); !fresh) {

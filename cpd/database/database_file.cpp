@@ -77,7 +77,7 @@ Database parse_database(const std::string& name, std::string_view bytes) {
 
 Database parse_database(Input input) {
   const std::string name = input.name();
-  return of_kind<Database>(name, read_whole(name, open_container(std::move(input), true)));
+  return of_kind<Database>(name, read_whole(name, open_container(std::move(input))));
 }
 
 GraphDatabase parse_graph_database(const std::string& name, std::string_view bytes) {

@@ -15,13 +15,13 @@ namespace chase {
 
 enum class FileForm : std::uint8_t {
   compact,  ///< Compressed with zstd, and unpacked when it is opened.
-  mapped,   ///< Used in place: it opens at once, and processes share its memory.
+  mapped,   ///< Used in place: nothing is unpacked, and processes share its memory.
 };
 
 struct ReadOptions {
-  /// Check every checksum of a mapped file too, which reads all of it. Otherwise damage to its rows
-  /// can give wrong answers, though never a crash or an endless path.
-  bool check_all = false;
+  /// If false, a mapped file's rows are not read on opening, and damage to them can give wrong
+  /// answers, though never a crash or an endless path. A compact file is always checked.
+  bool check_all = true;
 };
 
 using AnyDatabase = std::variant<Database, GraphDatabase>;

@@ -7,9 +7,8 @@
 // The readers of tables_file.h and database_file.h, for an input that is open already.
 namespace chase {
 
-Container open_container(Input input, bool check_all);
+Container open_container(Input input, bool check_all = true);
 
-/// Checks every checksum.
 Database parse_database(Input input);
 
 }  // namespace chase

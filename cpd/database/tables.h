@@ -42,7 +42,7 @@ struct detail::Tables {
   Rows rows{};                           ///< In a shard, those of other shards are placeholders.
   std::optional<DistanceIndex> distances{};
   Signposts signposts{};  ///< Of a graph's rows.
-  bool mapped = false;    ///< Of the mapped form, whose rows are not read on opening.
+  bool mapped = false;    ///< Of the mapped form, whose rows need not be read on opening.
   bool use_avx2 = has_avx2();
 
   /// Once the rows are whole.

@@ -22,7 +22,7 @@ struct GridRecord {
 };
 
 /// A compact file is read whole anyway, so its checksums are always checked.
-Container open_container(const std::filesystem::path& path, bool check_all);
+Container open_container(const std::filesystem::path& path, bool check_all = true);
 
 /// Throws InputError unless every query stays in bounds.
 Tables read_tables(const Container& file);

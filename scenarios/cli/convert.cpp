@@ -16,7 +16,7 @@ ExitCode convert_command(const Words& words) {
   if (!line) return ExitCode::done;
   const DatabaseOutput output(*line, {});
   expect_kind(line->operand(0), experiments::FileKind::database);
-  output.deliver(read_any_database(line->operand(0), {.check_all = true}));
+  output.deliver(read_any_database(line->operand(0)));
   return ExitCode::done;
 }
 

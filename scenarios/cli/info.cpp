@@ -6,6 +6,7 @@
 #include "cpd/database/tables_file.h"
 #include "cpd/grid/components.h"
 #include "cpd/grid/grid_input.h"
+#include "scenarios/cli/check_option.h"
 #include "scenarios/cli/commands.h"
 #include "scenarios/cli/inputs.h"
 #include "scenarios/cli/map_arguments.h"
@@ -73,7 +74,8 @@ Json describe_file(const CommandLine& line, const std::string& path) {
   Input input = Input::open(path);
   expect_kind(input, {FileKind::map, FileKind::scenario, FileKind::graph, FileKind::database});
   const FileKind kind = kind_of(input);
-  if (kind == FileKind::database) return describe(open_container(std::move(input), false));
+  if (kind == FileKind::database)
+    return describe(open_container(std::move(input), !line.has("no-check")));
   if (kind == FileKind::scenario) return describe(parse_scenario(std::move(input)));
   return std::visit([](const auto& source) { return describe(source); },
                     read_source(line, std::move(input)));
@@ -87,7 +89,7 @@ ExitCode info_command(const Words& words) {
                           {"FILE"},
                           "Describes a map, a scenario, a DIMACS graph, a database or a shard.",
                           "chase info maps/rooms.map",
-                          with_source_options({json_option()})},
+                          with_source_options({no_check_option(), json_option()})},
                          words);
   if (line) print_fields(describe_file(*line, line->operand(0)), line->has("json"));
   return ExitCode::done;

@@ -6,6 +6,7 @@
 #include "cpd/database/database_file.h"
 #include "cpd/support/error.h"
 #include "cpd/support/message.h"
+#include "scenarios/cli/check_option.h"
 #include "scenarios/cli/commands.h"
 #include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
@@ -73,17 +74,27 @@ Json distance_json(std::optional<Number> distance) {
   return distance ? Json(*distance) : Json();
 }
 
+// A file that was not checked may still give its damage away.
+[[noreturn]] void fail_as_damaged(const CommandLine& line) {
+  throw InputError({line.operand(0)},
+                   "this file is damaged: a path misses its goal; 'chase verify' says where");
+}
+
+template <class Paths, class Place>
+auto sound_distance(const CommandLine& line, const Paths& paths, Place from, Place to) {
+  const auto distance = paths.distance(from, to);
+  if (distance.has_value() != paths.reachable(from, to)) fail_as_damaged(line);
+  return distance;
+}
+
 template <class Places>
 void answer_one(const CommandLine& line, const Places& places) {
   const auto from = places.argument(line, "from");
   const auto to = places.argument(line, "to");
-  const auto distance = places.paths.distance(from, to);
+  const auto distance = sound_distance(line, places.paths, from, to);
   std::vector<std::remove_const_t<decltype(from)>> path;
   for (const auto place : places.paths.path(from, to)) path.push_back(place);
-  if (distance ? path.empty() || path.back() != to : !path.empty()) {
-    throw InputError({line.operand(0)},
-                     "this file is damaged: a path misses its goal; 'chase verify' says where");
-  }
+  if (distance && (path.empty() || path.back() != to)) fail_as_damaged(line);
   if (!line.has("json")) {
     if (!distance) return print("unreachable\n");
     std::string text = fmt::format("distance  {}\nsteps     {}\npath     ", distance_text(distance),
@@ -99,7 +110,7 @@ void answer_one(const CommandLine& line, const Places& places) {
   print_json(result);
 }
 
-// Nothing is printed until the whole file has been read, so a bad line leaves no half result.
+// Nothing is printed until all pairs are answered, so a bad line or row leaves no half result.
 template <class Places>
 void answer_pairs(const CommandLine& line, const Places& places) {
   const std::string& path = line.text("pairs");
@@ -114,16 +125,16 @@ void answer_pairs(const CommandLine& line, const Places& places) {
             concat("the first of ", counted(std::ranges::count_if(pairs, is_stray), "pair"),
                    " with ", Places::kAbsent)));
   }
+  const auto answer = [&](const auto& pair) {
+    return sound_distance(line, places.paths, pair.from, pair.to);
+  };
   if (!line.has("json")) {
-    for (const auto& pair : pairs) {
-      print(distance_text(places.paths.distance(pair.from, pair.to)) + "\n");
-    }
-    return;
+    std::string text;
+    for (const auto& pair : pairs) text.append(distance_text(answer(pair))).append("\n");
+    return print(text);
   }
   Json result{{"distances", Json::array()}};
-  for (const auto& pair : pairs) {
-    result["distances"].push_back(distance_json(places.paths.distance(pair.from, pair.to)));
-  }
+  for (const auto& pair : pairs) result["distances"].push_back(distance_json(answer(pair)));
   print_json(result);
 }
 
@@ -138,6 +149,7 @@ ExitCode query_command(const Words& words) {
        {{"from", "X,Y", "the start; on a graph, a node's id"},
         {"to", "X,Y", "the goal"},
         {"pairs", "FILE", "lines of 'SX SY GX GY', or 'S T' on a graph; - is standard input"},
+        no_check_option(),
         json_option()}},
       words);
   if (!line) return ExitCode::done;
@@ -152,7 +164,7 @@ ExitCode query_command(const Words& words) {
         if (line->has("pairs")) return answer_pairs(*line, places_of(paths));
         answer_one(*line, places_of(paths));
       },
-      read_any_database(line->operand(0)));
+      read_any_database(line->operand(0), {.check_all = !line->has("no-check")}));
   return ExitCode::done;
 }
 

@@ -46,7 +46,7 @@ ExitCode verify_command(const Words& words) {
   VerifyOptions options{.seed = line->count("seed"), .threads = threads_argument(*line)};
   if (line->text("rows") != "all") options.rows = line->count("rows");
   expect_kind(line->operand(0), experiments::FileKind::database);
-  const AnyDatabase database = read_any_database(line->operand(0), {.check_all = true});
+  const AnyDatabase database = read_any_database(line->operand(0));
   const Verdict costs = check_scenario(*line, database);
   const Verdict rows = costs.fault ? Verdict() : check_rows(options, database);
   const auto& fault = costs.fault ? costs.fault : rows.fault;

@@ -152,8 +152,9 @@ void bind_reader(py::module_& module, const char* name,
         const auto bytes = static_cast<std::string_view>(std::get<py::bytes>(source));
         return released([&] { return parse("<bytes>", bytes); });
       },
-      "source"_a, py::kw_only(), "check_all"_a = false,
-      "Opens a .cpd file, given its path or its bytes.");
+      "source"_a, py::kw_only(), "check_all"_a = true,
+      "Opens a .cpd file, given its path or its bytes. With check_all=False the rows of a mapped "
+      "file are not read, so damage to them can give wrong answers.");
 }
 
 void bind_router(py::module_& module) {

@@ -1,6 +1,7 @@
 #include "tests/cpd/checks.h"
 
 #include <cmath>
+#include <fstream>
 #include <limits>
 #include <vector>
 
@@ -158,6 +159,18 @@ std::string file_bytes(const DatabaseBase& paths, const WriteOptions& options) {
   const ScratchFolder folder;
   write_database(paths, folder / "paths.cpd", options);
   return read_file(folder / "paths.cpd");
+}
+
+void with_each_byte_flipped(const std::filesystem::path& file, const std::function<void()>& check) {
+  std::fstream stream(file, std::ios::in | std::ios::out | std::ios::binary);
+  const auto size = static_cast<std::streamoff>(std::filesystem::file_size(file));
+  for (std::streamoff i = 0; i < size && !::testing::Test::HasFailure(); ++i) {
+    SCOPED_TRACE(i);
+    const int sound = stream.seekg(i).get();
+    stream.seekp(i).put(static_cast<char>(sound ^ 1 << i % 8)).flush();
+    check();
+    stream.seekp(i).put(static_cast<char>(sound)).flush();
+  }
 }
 
 Graph seeded_graph(GraphKind kind, std::uint64_t seed, std::uint32_t most_nodes) {

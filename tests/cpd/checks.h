@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,9 @@ GraphDatabase portable(const GraphDatabase& paths);
 std::vector<CellPair> any_pairs(const Map& map, std::size_t count);
 
 std::string file_bytes(const DatabaseBase& paths, const WriteOptions& options = {});
+
+/// Calls `check` once for each byte of a file, while one bit of that byte is flipped.
+void with_each_byte_flipped(const std::filesystem::path& file, const std::function<void()>& check);
 
 enum class GraphKind : std::uint8_t {
   roadmap,

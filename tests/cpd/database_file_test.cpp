@@ -107,6 +107,22 @@ TEST(DatabaseFile, EveryTruncationAndEveryAlteredByteIsRefused) {
   }
 }
 
+TEST(DatabaseFile, AFileWithAnyByteFlippedIsRefusedByDefault) {
+  const ScratchFolder folder;
+  const std::filesystem::path file = folder / "a.cpd";
+  const auto try_every_byte = [&](const auto& plain) {
+    for (const auto& paths : {plain, with_distance_index(plain)}) {
+      for (const FileForm form : kForms) {
+        write_database(paths, file, {.form = form});
+        with_each_byte_flipped(file, [&] { EXPECT_THROW(read_any_database(file), InputError); });
+        EXPECT_NO_THROW(read_any_database(file));
+      }
+    }
+  };
+  try_every_byte(build_database(with_seeded_terrain(generate_rooms({9, 7, 1}, 4), 1)));
+  try_every_byte(build_database(seeded_graph(GraphKind::one_way, 2, 30)));
+}
+
 TEST(DatabaseFile, ANewerVersionIsNamed) {
   std::string bytes = file_bytes(small_map());
   bytes[8] = 9;
@@ -145,12 +161,12 @@ TEST(DatabaseFile, NoContentCrashesAQuery) {
   EXPECT_LT(opened, kTrials);
 }
 
-TEST(DatabaseFile, AMappedFilesRowsAreCheckedOnRequest) {
+TEST(DatabaseFile, AMappedFilesRowsAreCheckedUnlessTheReaderDeclines) {
   const ScratchFolder folder;
   std::string bytes = file_bytes(build_database(small_map().map()), {.form = FileForm::mapped});
   bytes[bytes.size() - 20] ^= 1;
   write_file(folder / "a.cpd", bytes);
-  EXPECT_NO_THROW(read_database(folder / "a.cpd"));
+  EXPECT_NO_THROW(read_database(folder / "a.cpd", {.check_all = false}));
   EXPECT_THAT(message_of<InputError>([&] { read_database(folder / "a.cpd", {.check_all = true}); }),
               HasSubstr("'TAIL' fails its checksum"));
 }

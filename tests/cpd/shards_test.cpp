@@ -4,6 +4,9 @@
 
 #include <stdexcept>
 
+#include "cpd/build/blocks.h"
+#include "cpd/build/checkpoint.h"
+#include "cpd/database/tables_file.h"
 #include "cpd/grid/map_generator.h"
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/error.h"
@@ -63,6 +66,45 @@ TEST(Shards, ThatDoNotMakeOneBuildAreRefused) {
   EXPECT_THROW(build_shard(sample_map(), {0, 2}, folder / "zero"), std::invalid_argument);
 }
 
+TEST(Shards, WithAnyByteFlippedAreRefused) {
+  const ScratchFolder folder;
+  for (const Paths& shards :
+       {write_shards(seeded_map(1, 8), 2, folder / "m"),
+        write_shards(seeded_graph(GraphKind::one_way, 2, 30), 2, folder / "g")}) {
+    for (const auto& shard : shards)
+      with_each_byte_flipped(shard, [&] { EXPECT_THROW(merge_shards(shards), InputError); });
+    EXPECT_NO_THROW(merge_shards(shards));
+  }
+}
+
+// As a version of Chase with another cut would have written it.
+void reverse_columns(const std::filesystem::path& path) {
+  const Container file = open_container(path);
+  Part part = read_part(file);
+  const SharedArray<Column> columns = part.frame.graph->columns;
+  part.frame.graph->columns = std::vector(std::make_reverse_iterator(columns.end()),
+                                          std::make_reverse_iterator(columns.begin()));
+  std::vector<Section> sections = sections_of(std::move(part));
+  if (file.has(kShardTag)) sections.emplace_back(kShardTag, file.array<Shard>(kShardTag));
+  write_container(path, sections, true, 1);
+}
+
+TEST(Shards, OfAnotherColumnOrderAreNeverMixedIn) {
+  const ScratchFolder folder;
+  const Graph graph = seeded_graph(GraphKind::roadmap, 1, 300);
+  const BuildOptions saving{.checkpoint = folder / "saved", .checkpoint_interval = {}};
+  const Paths shards = write_shards(graph, 2, folder / "g", saving);
+  reverse_columns(shards[0]);
+  EXPECT_THAT(message_of<InputError>([&] { merge_shards(shards); }),
+              HasSubstr("one version of Chase"));
+  reverse_columns(folder / "saved" / "0.cpd-rows");
+  BuildOptions resuming = saving;
+  std::size_t made = 0;
+  resuming.progress = [&](std::size_t done, std::size_t /*total*/) { made = done; };
+  EXPECT_TRUE(matches_dijkstra(build_database(graph, resuming)));
+  EXPECT_EQ(made, 1);
+}
+
 class Checkpoints : public ::testing::Test {
  protected:
   /// Builds, stopping after `stop_after` blocks. Gives the number of blocks that were left to make.
@@ -105,6 +147,16 @@ TEST_F(Checkpoints, DamagedAndForeignRowsAreMadeAgain) {
   std::filesystem::resize_file(folder / "saved" / "1.cpd-rows", 200);
   EXPECT_EQ(build(sample_map()), 4);
   EXPECT_TRUE(bytes == file_bytes(build_database(sample_map())));
+}
+
+TEST_F(Checkpoints, WithAnyByteFlippedArePassedOver) {
+  const Tables frame = tables_of(build_database(seeded_map(1, 8)));
+  build(frame.grid->map);
+  const BuildOptions options{.checkpoint = folder / "saved"};
+  const Checkpoint checkpoint(frame, options);
+  with_each_byte_flipped(folder / "saved" / "0.cpd-rows",
+                         [&] { EXPECT_FALSE(checkpoint.load()[0]); });
+  EXPECT_TRUE(checkpoint.load()[0]);
 }
 
 TEST_F(Checkpoints, RemovalSparesTheUsersFiles) {

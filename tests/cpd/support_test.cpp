@@ -73,6 +73,20 @@ TEST(Crc32, GivesThePublishedCheckValuesInOnePieceOrTwo) {
   EXPECT_EQ(crc32(" the lazy dog", crc32("The quick brown fox jumps over")), 0x414fa339);
 }
 
+TEST(Crc32, MatchesTheDefinitionAtEveryLengthAndAlignment) {
+  Random random(1);
+  std::string bytes(1100, 0);
+  for (char& byte : bytes) byte = static_cast<char>(random.next());
+  for (std::uint32_t start = 0; start < 17; ++start) {
+    std::uint32_t remainder = ~start;
+    for (std::size_t size = 0; start + size < bytes.size(); ++size) {
+      ASSERT_EQ(crc32({bytes.data() + start, size}, start), ~remainder) << size;
+      remainder ^= static_cast<std::uint8_t>(bytes[start + size]);
+      for (int bit = 0; bit < 8; ++bit) remainder = remainder >> 1 ^ (remainder & 1) * 0xedb88320;
+    }
+  }
+}
+
 TEST(Random, GivesSplitMix64sPublishedSequence) {
   Random random(1234567);
   EXPECT_EQ(random.next(), 6457827717110365317U);

@@ -150,6 +150,16 @@ def test_a_saved_database_opens_from_its_path_its_bytes_and_the_program(database
         chase.read_database("g.cpd")
 
 
+def test_a_mapped_file_is_checked_unless_the_reader_declines(database):
+    database.save("a.cpd", form="mapped")
+    whole = Path("a.cpd").read_bytes()
+    Path("a.cpd").write_bytes(whole[:-1] + bytes([whole[-1] ^ 1]))
+    for options in {}, {"check_all": True}:
+        with pytest.raises(chase.InputError, match="checksum"):
+            chase.read_database("a.cpd", **options)
+    assert chase.read_database("a.cpd", check_all=False).distance((0, 0), (0, 0)) == 0
+
+
 def test_the_router_goes_round_closed_and_dear_cells(database):
     router = chase.Router(database)
     router.close((1, 0))
