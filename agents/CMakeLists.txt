@@ -1,8 +1,6 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(embree 3 REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nanoflann REQUIRED)
-find_package(OpenMP REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_path(CLIPPER_INCLUDE_DIR polyclipping/clipper.hpp REQUIRED)
 find_library(CLIPPER_LIBRARY polyclipping REQUIRED)
@@ -30,5 +28,5 @@ target_include_directories(chase_agents SYSTEM PRIVATE ${CLIPPER_INCLUDE_DIR})
 target_compile_options(chase_agents PRIVATE -fno-math-errno -fno-trapping-math)
 target_link_libraries(chase_agents
   PUBLIC chase::harness chase::query
-  PRIVATE chase::build Eigen3::Eigen embree hwy::hwy nanoflann::nanoflann OpenMP::OpenMP_CXX
+  PRIVATE chase::build Eigen3::Eigen hwy::hwy nanoflann::nanoflann
           tinyobjloader::tinyobjloader ${CLIPPER_LIBRARY})

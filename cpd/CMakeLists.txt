@@ -50,7 +50,7 @@ set(need QUIET)
 if(PROJECT_IS_TOP_LEVEL OR CHASE_MTS OR CHASE_AGENTS)
   set(need REQUIRED)
 endif()
-foreach(package OpenMP ZLIB hwy METIS)
+foreach(package Threads ZLIB hwy)
   find_package(${package} ${need})
   if(NOT ${package}_FOUND)
     message(STATUS "Chase: there is no chase::build, since ${package} was not found")
@@ -68,8 +68,8 @@ add_library(chase_build
   build/distance_labels.cpp
   build/hierarchy.cpp
   build/layout.cpp
-  build/metis_cut.cpp
   build/min_plus.cpp
+  build/multilevel_cut.cpp
   build/plain_rows.cpp
   build/region.cpp
   build/row_source.cpp
@@ -86,7 +86,7 @@ add_library(chase_build
 add_library(chase::build ALIAS chase_build)
 target_link_libraries(chase_build
   PUBLIC chase::query
-  PRIVATE OpenMP::OpenMP_CXX hwy::hwy ZLIB::ZLIB ${zstd} METIS::METIS)
+  PRIVATE Threads::Threads hwy::hwy ZLIB::ZLIB ${zstd})
 # The kernels keep vectors in arrays, which vectors of unknown length do not allow.
 target_compile_definitions(chase_build PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

@@ -1,7 +1,5 @@
 #include "agents/simulation/simulation.h"
 
-#include <omp.h>
-
 #include <chrono>
 #include <numeric>
 #include <stdexcept>
@@ -20,13 +18,12 @@ namespace {
 constexpr std::uint64_t kLoopStream = 2;
 constexpr std::size_t kCacheLine = 64;
 
-// Threads meet several times a step. For few agents that costs more than it saves, and on a busy
-// machine far more.
+// Threads meet several times a step. For few agents that costs more than it saves.
 unsigned default_threads(const Scene& scene) {
   constexpr std::size_t kFewestToShare = 1000;
   std::size_t agents = 0;
   for (const GroupPlan& group : scene.groups) agents += group.count;
-  return agents < kFewestToShare ? 1 : omp_get_max_threads();
+  return agents < kFewestToShare ? 1 : available_threads();
 }
 
 bool is_inside_an_earlier(const Simulation& simulation, AgentId id) {
@@ -230,8 +227,8 @@ void Simulation::parallel(std::size_t count, const Job& job, std::size_t block) 
   // Larger blocks for larger counts: threads then seldom touch neighbouring memory.
   constexpr std::size_t kBlocksEach = 16;
   const std::size_t size = std::max(block, count / (kBlocksEach * workers()));
-  const auto run_block = [&](std::size_t index) {
-    job(index * size, std::min(count, (index + 1) * size), omp_get_thread_num());
+  const auto run_block = [&](std::size_t index, unsigned worker) {
+    job(index * size, std::min(count, (index + 1) * size), worker);
   };
   parallel_for((count + size - 1) / size, workers(), std::cref(run_block));
 }

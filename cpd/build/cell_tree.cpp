@@ -106,7 +106,7 @@ class Bisector {
   }
 
   std::vector<Task> split(Region& region, TreeCell& cell) const {
-    Sides sides = on_map_ ? straight_cut(region) : metis_cut(region);
+    Sides sides = on_map_ ? straight_cut(region) : multilevel_cut(region);
     put_attached_half_first(region, sides);
     cell.separator = take_separator(region, sides);
     const auto first_size = static_cast<std::uint32_t>(std::ranges::count(sides, 0));

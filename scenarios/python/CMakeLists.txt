@@ -5,7 +5,6 @@ if(NOT Python_EXECUTABLE AND EXISTS /usr/bin/python3)
 endif()
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module GLOBAL)
 find_package(pybind11 2.10 REQUIRED CONFIG)
-find_package(OpenMP REQUIRED)
 
 # The package, ready for PYTHONPATH=build/python.
 set(package ${PROJECT_BINARY_DIR}/python/chase)
@@ -14,7 +13,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 pybind11_add_module(chase_python NO_EXTRAS ${sources})
 target_compile_definitions(chase_python PRIVATE CHASE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(chase_python
-  PRIVATE chase_cli chase_experiments nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+  PRIVATE chase_cli chase_experiments nlohmann_json::nlohmann_json)
 # Calls within the libraries are then as direct as in the program.
 target_link_options(chase_python PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(chase_python PROPERTIES

@@ -1,7 +1,6 @@
 #include "scenarios/sweep/child_process.h"
 
 #include <fcntl.h>
-#include <omp.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -75,8 +74,6 @@ ChildProcess::ChildProcess(const std::function<void()>& work) {
   messages_ = Descriptor(ends[0]);
   const Descriptor childs_end(ends[1]);
   std::fflush(nullptr);  // or the child would print it again
-  // The child would wait for ever for OpenMP's threads, which it does not inherit.
-  omp_pause_resource_all(omp_pause_hard);
   const pid_t parent = ::getpid();
   const pid_t child = ::fork();
   if (child < 0) fail_with_errno("cannot start a worker");

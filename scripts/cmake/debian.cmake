@@ -14,8 +14,8 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # dpkg-shlibdeps finds the shared libraries. The rest is for linking the static ones.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libzstd-dev)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libhwy-dev, libmetis-dev, libtomlplusplus-dev, zlib1g-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libhwy-dev, libtomlplusplus-dev, zlib1g-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libeigen3-dev, libembree-dev, libnanoflann-dev, libpolyclipping-dev, libtinyobjloader-dev")
+    "libeigen3-dev, libnanoflann-dev, libpolyclipping-dev, libtinyobjloader-dev")
 
 include(CPack)

@@ -88,7 +88,6 @@ configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/ChaseConfig.cmake.in Cha
   INSTALL_DESTINATION ${package_dir} NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 write_basic_package_version_file(ChaseConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/ChaseConfig.cmake ${PROJECT_BINARY_DIR}/ChaseConfigVersion.cmake
-              ${CMAKE_CURRENT_LIST_DIR}/FindMETIS.cmake
         DESTINATION ${package_dir})
 
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/chase-search)

@@ -69,13 +69,14 @@ class Bench:
     only_maps: list[str]
 
     def run(self, *words: object) -> Finished:
-        """Runs a program in the scratch folder; OpenMP gets one thread unless it is told more."""
+        """Runs a program in the scratch folder, on one core unless it is given --threads."""
+        core = str(max(os.sched_getaffinity(0)))
+        pin = [] if "--threads" in words else ["taskset", "--cpu-list", core]
         # A child of this script would count the script's own memory in its peak.
-        command = ["time", "--format=%M", "--output=peak", *(str(word) for word in words)]
+        command = ["time", "--format=%M", "--output=peak", *pin, *(str(word) for word in words)]
         started = time.perf_counter()
         with (self.scratch / "errors").open("w+") as errors, subprocess.Popen(
             command, cwd=self.scratch, stdout=subprocess.PIPE, stderr=errors, text=True,
-            env={**os.environ, "OMP_NUM_THREADS": "1"},
         ) as process:
             output = process.stdout.read() if process.stdout else ""
             _, status, usage = os.wait4(process.pid, 0)

@@ -16,7 +16,7 @@ CMAKE = os.environ.get("CMAKE", "cmake")
 
 # Stands for a machine with no development files but zstd's.
 ONLY_ZSTD = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
-             for name in "OpenMP ZLIB hwy METIS tomlplusplus Boost fmt Eigen3".split()]
+             for name in "ZLIB hwy tomlplusplus Boost fmt Eigen3".split()]
 
 
 def run(*words, succeeds=True, **options):
@@ -113,7 +113,7 @@ def test_a_component_is_found_exactly_when_its_dependencies_are(prefix, tmp_path
     assert found("COMPONENTS mts") == ["query", "build", "mts"]
     assert found("COMPONENTS agents") == ["query", "build", "agents"]
     assert found("", *options) == ["query"]
-    for name, cause in ("build", "METIS"), ("absent", "built with it"):
+    for name, cause in ("build", "hwy"), ("absent", "built with it"):
         output = configure(tmp_path, f"find_package(Chase REQUIRED {name})", succeeds=False)
         assert cause in " ".join(output.split())
 

@@ -3,7 +3,10 @@
 import gzip
 import os
 import random
+import signal
+import struct
 import subprocess
+import time
 
 import pytest
 
@@ -144,8 +147,48 @@ def test_a_cut_or_altered_database_is_bad_input(chase, small, tmp_path, form):
     (tmp_path / "a.cpd").write_bytes(whole[:-1])
     assert "a.cpd: this file is damaged: it is cut short" in chase("info", "a.cpd", code=3).stderr
     (tmp_path / "a.cpd").write_bytes(whole[:-1] + bytes([whole[-1] ^ 1]))
-    assert "fails its checksum" in chase("verify", "a.cpd", code=3).stderr
+    for words in ["verify a.cpd", "info a.cpd", "query a.cpd --from 0,0 --to 1,0",
+                  "query a.cpd --pairs -", "convert a.cpd -o b.cpd --form mapped",
+                  "render a.cpd --from 0,0 -o a.svg"]:
+        assert "fails its checksum" in chase(*words.split(), code=3, input="0 0 1 0").stderr
+    chase("info", "a.cpd", "--no-check", code=3 if form == "compact" else 0)
     assert "expected a database" in chase("verify", small, code=3).stderr
+
+
+def test_unchecked_pairs_do_not_call_damage_unreachable(chase, small, tmp_path):
+    chase("build", small, "-o", "a.cpd", "--form", "mapped")
+    words = "query", "a.cpd", "--pairs", "-", "--no-check"
+    pairs = "0 0 0 0\n0 0 2 2\n"
+    assert chase(*words, input=pairs).stdout == "0.000000\n4.000000\n"
+    whole = (tmp_path / "a.cpd").read_bytes()
+    offset, size = struct.unpack_from("<QQ", whole, whole.index(b"TAIL") + 8)
+    (tmp_path / "a.cpd").write_bytes(whole[:offset] + bytes(size))  # every move is north
+    for more in [], ["--json"]:
+        result = chase(*words, *more, input=pairs, code=3)
+        assert (result.stdout, "is damaged" in result.stderr) == ("", True)
+
+
+def cpu_ticks(process):
+    with open(f"/proc/{process.pid}/stat") as stat:
+        return sum(map(int, stat.read().rpartition(")")[2].split()[11:13]))
+
+
+def test_a_graphs_build_dies_of_sigterm_while_it_cuts(chase, tmp_path):
+    side = 400
+    arcs = [f"a {node + 1} {node + 1 - step} 1\n"
+            for node in range(side, side * side) for step in (1, side)]
+    graph = f"p sp {side * side} {len(arcs)}\n" + "".join(arcs)
+    for ticks in 15, 25, 35:  # the cuts begin soon after the graph is read
+        with subprocess.Popen([chase.path, "build", "/dev/stdin", "-o", "a.cpd"], cwd=tmp_path,
+                              stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as build:
+            build.stdin.write(graph)
+            build.stdin.close()
+            stop_at = cpu_ticks(build) + ticks
+            while build.poll() is None and cpu_ticks(build) < stop_at:
+                time.sleep(0.005)
+            build.terminate()
+            assert build.wait() == -signal.SIGTERM
+            assert "terminated" in build.stderr.read()
 
 
 @pytest.mark.parametrize("words, code, message", [

@@ -20,7 +20,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 NOBODY = 65534
-ROOM = 1500  # bytes on the full disk: more than OpenMP's own file, less than any output
+ROOM = 1500  # bytes on the full disk: less than any output
 RACE = "--limits 200exp --instances 12"
 SUITE = 'version = 1\nlimits = "200exp"\ninstances = 12\n[[map]]\nfile = "a.map"\n'
 

@@ -56,14 +56,14 @@ BESIDE = {
 
 
 def cap_memory():
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-2:])  # each stack counts as data
     if os.environ.get("CHASE_SANITIZED") != "1":  # the sanitizer's shadow is terabytes
         resource.setrlimit(resource.RLIMIT_DATA, (256 * 10**6, 256 * 10**6))
 
 
 @pytest.fixture
-def refusal(chase, tmp_path, monkeypatch):
+def refusal(chase, tmp_path):
     """The message of a reader for the file "bad"."""
-    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # each thread's stack counts as data
     (tmp_path / "results").mkdir()
     for name, text in BESIDE.items():
         (tmp_path / name).write_text(text)
