@@ -66,27 +66,35 @@ Json report_json(const Document& document, const fs::path& page) {
 
 // print_table aligns by bytes, so the summary keeps to ASCII.
 std::string plain(std::string text) {
-  for (const auto& [sign, ascii] :
-       {std::pair<std::string_view, char>{"µ", 'u'}, {"–", '-'}, {"−", '-'}}) {
+  for (const auto& [sign, ascii] : {std::pair<std::string_view, std::string_view>{"µ", "u"},
+                                    {"–", "-"},
+                                    {"−", "-"},
+                                    {"≥ ", ">="},
+                                    {"≤ ", "<="},
+                                    {"≈ ", "~"}}) {
     for (std::size_t at = 0; (at = text.find(sign)) != std::string::npos;)
-      text.replace(at, sign.size(), 1, ascii);
+      text.replace(at, sign.size(), ascii);
   }
   return text;
 }
 
 void print_summary(const Table& table) {
   std::vector<std::size_t> columns = report::filled_columns(table);
-  std::erase_if(columns, [&](std::size_t i) { return table.columns[i].key == "settings"; });
+  std::erase_if(columns, [&](std::size_t i) {
+    return table.columns[i].key == "settings" || table.columns[i].key == "uncaught";
+  });
   const std::size_t shown = std::min(table.rows.size(), kMostPrintedRows);
   std::vector<std::vector<std::string>> rows(shown + 1);
   std::size_t text_columns = 0;
   for (const std::size_t i : columns) {
     const report::Column& column = table.columns[i];
     text_columns += report::is_text(column.format) ? 1 : 0;
+    const bool leads = !column.key.starts_with("charged_");  // the page has the others' intervals
     rows[0].push_back(lower_case(column.title));
     for (std::size_t row = 0; row < shown; ++row) {
       const report::Cell& cell = table.rows[row][i];
-      const std::string text = concat(cell_text(cell, column.format), ' ', interval_text(cell));
+      const std::string text =
+          concat(cell_text(cell, column.format), ' ', leads ? interval_text(cell) : "");
       rows[row + 1].push_back(plain(std::string(trim(text))));
     }
   }
@@ -114,6 +122,8 @@ ExitCode report_command(const Words& words) {
        {{"baseline", "NAME",
          "the hunter or variant that the others are compared with (default: the suite's, else "
          "mtscopa, else the first)"},
+        {"metric", "NAME...",
+         "also compare by this numeric column, such as expansions or path_cost"},
         {"output,o", "DIR", "the folder to write to (default: that of the runs)"},
         json_option()},
        [](std::string_view /*typed*/) { return Completions{Completions::Kind::files}; }},
@@ -125,7 +135,8 @@ ExitCode report_command(const Words& words) {
   const fs::path csv = fs::is_directory(input, absent) ? input / "runs.csv" : input;
   const fs::path folder = line->has("output") ? fs::path(line->text("output")) : csv.parent_path();
   const OutputClaim claim = claim_page(csv, folder);
-  const Document document = report::make_report(csv, line->text_or_empty("baseline"));
+  const Document document =
+      report::make_report(csv, line->text_or_empty("baseline"), line->all("metric"));
   const fs::path page = write_report(document, folder);
 
   for (const std::string& warning : document.warnings) warn(warning);
@@ -135,7 +146,12 @@ ExitCode report_command(const Words& words) {
   }
   const bool compared = document.kind == "chases";
   print(concat(document.subtitle,
-               compared ? concat("\nRatios are to ", document.baseline, '.') : "", "\n\n"));
+               compared
+                   ? concat("\nRatios are geometric means of paired ratios to ", document.baseline,
+                            ". An uncaught chase counts against\nits hunter, which makes them "
+                            "bounds (>=, <=; ~ if both missed). Means are over captures.")
+                   : "",
+               "\n\n"));
   print_summary(document.sections.front().tables.front());
   print(concat("\nWrote ", page.string(), ", with tables/ and figures/ beside it.\n"));
   return ExitCode::done;

@@ -31,6 +31,8 @@ std::string fixed_text(double value, int decimals) {
   return concat(negative ? "−" : "", digits);
 }
 
+std::string p_text(double p) { return p < 0.001 ? "< 0.001" : fixed_text(p, 3); }
+
 int decimals_for(double value) {
   if (value == 0) return 0;
   // The factor sees that 9.996 rounds to 10.0, which needs one decimal fewer.

@@ -14,6 +14,9 @@ std::string duration_text(double nanoseconds);
 /// With commas, and a true minus sign.
 std::string fixed_text(double value, int decimals);
 
+/// Three decimals, or "< 0.001".
+std::string p_text(double p);
+
 // How number_text() chooses its form.
 int decimals_for(double value);
 bool needs_exponent(double value);

@@ -1,25 +1,21 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <cstddef>
 #include <string>
 #include <vector>
 
+#include "scenarios/experiments/comparison.h"
 #include "scenarios/experiments/race.h"
 #include "scenarios/experiments/tally.h"
 
 namespace chase::experiments {
 
-/// None where the denominator is 0.
-std::optional<double> ratio(std::uint64_t numerator, std::uint64_t denominator);
-
-/// The chases of one hunter under one limit, summed.
+/// The chases of one hunter under one limit.
 struct Standing : Tally {
   std::string hunter;
   std::string limit;
-  Sums paired{};          ///< Over the instances that it and the first hunter captured.
-  Sums paired_first{};    ///< The first hunter's, over the same instances.
-  std::string failure{};  ///< The first, with its instance.
+  std::vector<Score> scores{};  ///< Instance by instance.
+  std::string failure{};        ///< The first, with its instance.
 };
 
 /// A race's totals.
@@ -32,7 +28,12 @@ class Standings {
   /// Limit by limit, each with the hunters in order.
   const std::vector<Standing>& rows() const { return rows_; }
 
+  /// Each row against that of the first hunter, under the same limit. That hunter's have no Holm's
+  /// p.
+  std::vector<Matchup> matchups() const;
+
  private:
+  std::size_t hunters_;
   std::vector<Standing> rows_;
 };
 

@@ -14,12 +14,16 @@ struct Tally {
     std::uint64_t rounds = 0;
     std::uint64_t expansions = 0;
     std::uint64_t think_ns = 0;
+    std::uint64_t interrupted_ns = 0;
+
+    std::uint64_t net_think_ns() const { return think_ns - interrupted_ns; }
 
     void merge(const Sums& other) {
       moves += other.moves;
       rounds += other.rounds;
       expansions += other.expansions;
       think_ns += other.think_ns;
+      interrupted_ns += other.interrupted_ns;
     }
   };
 

@@ -12,38 +12,58 @@ namespace {
 
 constexpr std::size_t kMostBins = 10;
 
-/// A line of the ratio figures.
-struct Trend {
-  std::vector<Point> think_ns;
-  std::vector<Point> moves;
+/// A kind of ratio figure.
+struct Plotted {
+  std::size_t measure;
+  std::string name;
+  std::string title;
+  std::size_t difficulty = experiments::by_moves;  ///< The baseline's measure along x.
 };
 
-void add_bin(std::span<const ChasePair> bin, Trend& trend) {
-  std::vector<Pair> think_ns;
-  std::vector<Pair> moves;
-  double sum = 0;
-  for (const ChasePair& pair : bin) {
-    think_ns.push_back(pair.think_ns);
-    moves.push_back(pair.moves);
-    sum += pair.moves.baseline;
+std::vector<Plotted> plotted_measures(const ChaseRuns& runs) {
+  std::vector<Plotted> all{{experiments::by_rounds, "rounds", "Rounds", experiments::by_rounds}};
+  for (std::size_t i = 0; i < runs.metrics.size(); ++i) {
+    all.push_back({experiments::kFirstMetric + i, runs.metrics[i], runs.metrics[i]});
   }
-  const Estimate difficulty{.value = sum / static_cast<double>(bin.size())};
-  trend.think_ns.push_back({difficulty, geometric_mean_ratio(think_ns)});
-  trend.moves.push_back({difficulty, geometric_mean_ratio(moves)});
+  all.push_back({experiments::by_time, "time", "Thinking time"});
+  all.push_back({experiments::by_moves, "moves", "Moves"});
+  return all;
+}
+
+struct GradedPair {
+  double difficulty;
+  experiments::Pair pair;
+};
+
+Point point_of(std::span<const GradedPair> bin) {
+  std::vector<experiments::Pair> pairs;
+  double sum = 0;
+  for (const auto& [difficulty, pair] : bin) {
+    pairs.push_back(pair);
+    sum += difficulty;
+  }
+  return {{.value = sum / static_cast<double>(bin.size())}, geometric_mean_ratio(pairs).estimate};
 }
 
 // Bins hold about equally many pairs, so that every point is as sure as its neighbours.
-Trend trend_of(std::vector<ChasePair> pairs) {
-  const auto difficulty = [](const ChasePair& pair) { return pair.moves.baseline; };
-  std::ranges::sort(pairs, {}, difficulty);
+std::vector<Point> trend_of(const Group& group, const Plotted& plotted) {
+  const auto values = charged_pairs(group.pairs, plotted.measure);
+  const auto grades = charged_pairs(group.pairs, plotted.difficulty);
+  std::vector<GradedPair> pairs;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i].subject > 0 && values[i].baseline > 0)
+      pairs.push_back({grades[i].baseline, values[i]});
+  }
+  std::ranges::sort(pairs, {}, &GradedPair::difficulty);
   const auto wish = static_cast<std::size_t>(std::sqrt(static_cast<double>(pairs.size()) / 3));
   const std::size_t bins = std::clamp<std::size_t>(wish, 1, kMostBins);
-  Trend trend;
+  std::vector<Point> trend;
   auto first = pairs.begin();
   for (std::size_t bin = 1; first != pairs.end(); ++bin) {
-    const double hardest = difficulty(pairs[bin * pairs.size() / bins - 1]);
-    const auto end = std::ranges::upper_bound(first, pairs.end(), hardest, {}, difficulty);
-    if (end != first) add_bin({first, end}, trend);
+    const double hardest = pairs[bin * pairs.size() / bins - 1].difficulty;
+    const auto end =
+        std::ranges::upper_bound(first, pairs.end(), hardest, {}, &GradedPair::difficulty);
+    if (end != first) trend.push_back(point_of({first, end}));
     first = end;
   }
   return trend;
@@ -63,15 +83,18 @@ void place_in_setting(Figure& figure, const ChaseRuns& runs, std::size_t setting
   figure.title += concat(" (", figure.setting, ')');
 }
 
-Figure empty_ratio_figure(bool of_time, const std::string& hunter, const std::string& baseline) {
-  const std::string_view measure = of_time ? "Thinking time" : "Moves";
-  return {.name = concat(of_time ? "time-" : "moves-", hunter, "-vs-", baseline),
-          .title = concat(measure, ": ", hunter, " against ", baseline),
-          .caption = concat("A line for each limit; above 1, ", baseline,
-                            " does better. A point is the geometric mean of the paired ratios of "
-                            "instances of like difficulty, in the band of its 95% interval."),
-          .x = {.label = concat("Difficulty: moves of ", baseline)},
-          .y = {.label = concat(measure, ", ", hunter, " / ", baseline), .log = of_time},
+Figure empty_ratio_figure(const Plotted& plotted, const std::string& hunter,
+                          const std::string& baseline) {
+  const bool by_rounds = plotted.difficulty == experiments::by_rounds;
+  return {.name = concat(plotted.name, '-', hunter, "-vs-", baseline),
+          .title = concat(plotted.title, ": ", hunter, " against ", baseline),
+          .caption = concat(
+              "A line for each limit; above 1, ", baseline,
+              " does better. A point is the geometric mean of the paired ratios of "
+              "instances of like difficulty, in the band of its 95% interval if it has one."),
+          .x = {.label = concat("Difficulty: ", by_rounds ? "rounds" : "moves", " of ", baseline)},
+          .y = {.label = concat(plotted.title, ", ", hunter, " / ", baseline),
+                .log = !by_rounds && plotted.measure != experiments::by_moves},
           .hunter = hunter};
 }
 
@@ -99,26 +122,31 @@ std::vector<Point> tail_of(const Histogram& histogram) {
 
 std::vector<Figure> ratio_figures(const ChaseRuns& runs, const Groups& by_domain,
                                   const std::string& baseline) {
-  std::vector<Trend> trends(by_domain.all.size());
-  parallel_for(trends.size(), 0,
-               [&](std::size_t i) { trends[i] = trend_of(by_domain.all[i].pairs); });
+  constexpr std::string_view kCharged =
+      " Uncaught chases count against their hunter, so some points are only bounds.";
+  const std::vector<Plotted> kinds = plotted_measures(runs);
+  std::vector<std::vector<Point>> trends(by_domain.all.size() * kinds.size());
+  parallel_for(trends.size(), 0, [&](std::size_t i) {
+    trends[i] = trend_of(by_domain.all[i / kinds.size()], kinds[i % kinds.size()]);
+  });
 
   std::map<std::array<std::size_t, 3>, Figure> by_key;
   for (std::size_t i = 0; i < trends.size(); ++i) {
-    const Group& group = by_domain.all[i];
-    if (group.pairs.empty()) continue;
-    for (const bool of_time : {true, false}) {
-      const auto [entry, added] =
-          by_key.try_emplace({group.setting, group.hunter, of_time ? 0U : 1U});
-      Figure& figure = entry->second;
-      if (added) {
-        figure = empty_ratio_figure(of_time, runs.hunters[group.hunter], baseline);
-        place_in_setting(figure, runs, group.setting);
-      }
-      panel_titled(figure, runs.domains[group.place], {{.y = 1}})
-          .series.push_back({runs.limits[group.limit].name, static_cast<int>(group.limit),
-                             Style::marked_line, of_time ? trends[i].think_ns : trends[i].moves});
+    if (trends[i].empty()) continue;
+    const Group& group = by_domain.all[i / kinds.size()];
+    const std::size_t kind = i % kinds.size();
+    const auto [entry, added] = by_key.try_emplace({kind, group.setting, group.hunter});
+    Figure& figure = entry->second;
+    if (added) {
+      figure = empty_ratio_figure(kinds[kind], runs.hunters[group.hunter], baseline);
+      place_in_setting(figure, runs, group.setting);
     }
+    if (group.matchup.bound() != experiments::Bound::exact && !figure.caption.ends_with(kCharged)) {
+      figure.caption += kCharged;
+    }
+    panel_titled(figure, runs.domains[group.place], {{.y = 1}})
+        .series.push_back({runs.limits[group.limit].name, static_cast<int>(group.limit),
+                           Style::marked_line, std::move(trends[i])});
   }
   std::vector<Figure> figures;
   figures.reserve(by_key.size());
@@ -132,16 +160,15 @@ std::vector<Figure> move_time_figures(const ChaseRuns& runs, const Groups& overa
       std::isnan(clock_floor_ns)
           ? "the clock's floor, which these results do not record."
           : concat("the clock's floor of ", experiments::duration_text(clock_floor_ns), '.');
-  const Figure empty{
-      .name = "move-times",
-      .title = "Distribution of time per move",
-      .caption =
-          "The share of moves that took at least a given time. Where a line crosses the "
-          "limit is the share that was late. Every time includes " +
-          floor,
-      .x = {.label = "Time for one move", .log = true, .nanoseconds = true},
-      .y = {.label = "Share of moves at least as slow", .log = true},
-      .shared_x = true};
+  const Figure empty{.name = "move-times",
+                     .title = "Distribution of time per move",
+                     .caption =
+                         "The share of moves that took at least a given time. Every time includes "
+                         "the system's interruptions and " +
+                         floor,
+                     .x = {.label = "Time for one move", .log = true, .nanoseconds = true},
+                     .y = {.label = "Share of moves at least as slow", .log = true},
+                     .shared_x = true};
   std::vector<Figure> figures(runs.settings.size(), empty);
   for (const Group& group : overall.all) {
     std::vector<Point> points = tail_of(group.tally.effort.move_ns);

@@ -10,19 +10,6 @@ namespace chase::report {
 /// How far maps are pooled. Settings, limits and hunters never are.
 enum class Level : std::uint8_t { overall, domain, map };
 
-/// An instance that both a hunter and the baseline captured.
-struct ChasePair {
-  Pair think_ns;
-  Pair moves;
-};
-
-struct Comparison {
-  Estimate ratio{};
-  double ratio_of_sums = kNone;
-  double p = kNone;
-  std::size_t zeros = 0;
-};
-
 /// The chases of one hunter under one limit, in one setting and place.
 struct Group {
   std::size_t setting;
@@ -30,11 +17,13 @@ struct Group {
   std::size_t limit;
   std::size_t hunter;
   Tally tally{};
-  std::vector<ChasePair> pairs{};
-  Comparison think_ns{};
-  Comparison moves{};
+  std::vector<const Batch*> batches{};  ///< One for each map.
+  std::vector<experiments::ScorePair> pairs{};
+  Estimate capture_rate{};
+  experiments::Matchup matchup{};
 };
 
+/// They point into their ChaseRuns.
 struct Groups {
   Level level;
   std::vector<Group> all;  ///< In the order of setting, place, limit and hunter.

@@ -12,7 +12,8 @@ namespace chase::report {
 Document chase_document(const ChaseRuns& runs, const Manifest& manifest,
                         const std::string& baseline);
 
-/// The MtsCopa paper's Figures 1 and 2, for each setting and each hunter but the baseline.
+/// Each ratio against difficulty, as in the MtsCopa paper's Figures 1 and 2, for each setting and
+/// each hunter but the baseline.
 std::vector<Figure> ratio_figures(const ChaseRuns& runs, const Groups& by_domain,
                                   const std::string& baseline);
 

@@ -4,7 +4,10 @@
 #include <map>
 #include <stdexcept>
 #include <unordered_map>
+#include <utility>
 
+#include "mts/registry.h"
+#include "scenarios/report/spellings.h"
 #include "scenarios/report/trials.h"
 
 namespace chase::report {
@@ -16,17 +19,18 @@ using Words = std::vector<std::string>;
 struct SettingColumn {
   std::string_view name;
   std::string_view plain;
+  bool enumerated = false;  ///< Its values are Chase's words, so their letter case says nothing.
 };
 
 constexpr std::array<SettingColumn, 15> kSettings{{
     {"prey", ""},
     {"connectivity", ""},
-    {"overrun_mode", ""},
+    {"overrun_mode", "", true},
     {"hunter_count", "1"},
     {"prey_count", "1"},
-    {"assign", ""},
+    {"assign", "", true},
     {"reassign", ""},
-    {"assign_by", ""},
+    {"assign_by", "", true},
     {"events", ""},
     {"closed", "0"},
     {"churn", "0"},
@@ -145,20 +149,49 @@ void sort_limits(ChaseRuns& runs) {
   }
 }
 
+// IARA and Iara are the registered iara. AStar is more probably somebody's own class.
+template <class Registry>
+std::map<std::string, std::string> player_names(const Spellings& spellings,
+                                                const Registry& registry) {
+  const auto unified = spellings.unified({});
+  const auto has_rival = [&](const std::string& spelt) {
+    return std::ranges::any_of(unified, [&](const auto& other) {
+      return other.second != unified.at(spelt) && folded(other.first) == folded(spelt);
+    });
+  };
+  auto names = unified;
+  for (auto& [spelt, name] : names) {
+    const std::string stem = name.substr(0, name.find(':'));
+    const auto registered = [&](const std::string& wanted) {
+      return std::ranges::count(registry.entries(), wanted, &Registry::Entry::name) > 0;
+    };
+    const auto is_small = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+    const bool recased =
+        std::ranges::none_of(stem, is_small) || stem.ends_with(lower_case(stem.substr(1)));
+    if (recased && !registered(stem) && registered(lower_case(stem)) && !has_rival(spelt)) {
+      name = folded(name);
+    }
+  }
+  return names;
+}
+
 class ChaseReader {
  public:
-  explicit ChaseReader(CsvReader& csv) : csv_(csv) {
+  ChaseReader(CsvReader& csv, const Words& metrics) : csv_(csv) {
     csv.need("instance");
+    for (const std::string& metric : metrics) add_metric(metric);
     for (const SettingColumn& column : kSettings) setting_.push_back(csv.find(column.name));
     for (const char* name : kInstanceColumns) instance_.push_back(csv.find(name));
   }
 
   ChaseRuns read(const Manifest& manifest) {
     for (; csv_.next(); ++runs_.rows) add_to(batch());
+    unify_spellings();
     for (Batch& batch : runs_.batches) sort_trials(batch.trials, csv_.location().file);
     runs_.has_rounds = rounds_.has_value();
     runs_.has_expansions = expansions_.has_value();
     runs_.has_overruns = overruns_.has_value();
+    runs_.has_interruptions = interruptions_.has_value();
     runs_.hunters = hunters_.values();
     name_settings(settings_.values(), runs_);
     name_maps(maps_.values(), manifest, runs_);
@@ -177,6 +210,48 @@ class ChaseReader {
     std::size_t line;
   };
 
+  void add_metric(const std::string& metric) {
+    const CsvReader::Column column = csv_.find(metric);
+    if (!column) {
+      throw std::invalid_argument("--metric: " + unknown_name("column", metric, csv_.header()));
+    }
+    const bool compared = column == rounds_ || column == moves_ || column == think_ ||
+                          std::ranges::count(metrics_, column) > 0;
+    if (compared) return;
+    metrics_.push_back(column);
+    runs_.metrics.push_back(CsvReader::key_of(metric));
+  }
+
+  // Joins the batches whose hunters or prey differ only in letter case.
+  void unify_spellings() {
+    const std::size_t prey = setting_index("prey");
+    const std::vector<Words> settings = std::exchange(settings_, {}).values();
+    const Words hunters = std::exchange(hunters_, {}).values();
+    Spellings of_hunters;
+    Spellings of_prey;
+    for (const Batch& batch : runs_.batches) {
+      const Words& setting = settings[batch.setting];
+      std::string context = concat(batch.map, ' ', batch.limit);
+      for (std::size_t i = 0; i < setting.size(); ++i) context += i == prey ? "" : ' ' + setting[i];
+      of_hunters.add(hunters[batch.hunter], context + setting[prey], batch.trials);
+      of_prey.add(setting[prey], context + hunters[batch.hunter], batch.trials);
+    }
+    const auto hunter_names = player_names(of_hunters, mts::hunter_registry());
+    const auto prey_names = player_names(of_prey, mts::prey_registry());
+    batches_ = {};
+    std::vector<std::size_t> numbers;
+    for (Batch& old : std::exchange(runs_.batches, {})) {
+      Words setting = settings[old.setting];
+      setting[prey] = prey_names.at(setting[prey]);
+      numbers.push_back(batch_number({settings_(setting), old.map, old.limit,
+                                      hunters_(hunter_names.at(hunters[old.hunter]))}));
+      Batch& batch = runs_.batches[numbers.back()];
+      batch.tally.merge(old.tally);
+      join_trials(batch.trials, std::move(old.trials));
+    }
+    for (Failed& failed : failed_) failed.batch = numbers[failed.batch];
+  }
+
   // Rows spell their batch in few ways, so each spelling is interpreted once.
   Batch& batch() {
     key_.clear();
@@ -190,9 +265,15 @@ class ChaseReader {
 
   std::size_t find_batch() {
     Words setting;
-    for (const auto column : setting_) setting.push_back(csv_.label(column));
-    const std::array ids{settings_(setting), maps_({name(map_), std::string(csv_.text(passable_))}),
-                         limit_number(), hunters_(name(hunter_))};
+    for (std::size_t i = 0; i < kSettings.size(); ++i) {
+      const std::string value = csv_.label(setting_[i]);
+      setting.push_back(kSettings[i].enumerated ? lower_case(value) : value);
+    }
+    return batch_number({settings_(setting), maps_({name(map_), std::string(csv_.text(passable_))}),
+                         limit_number(), hunters_(name(hunter_))});
+  }
+
+  std::size_t batch_number(const std::array<std::size_t, 4>& ids) {
     const std::size_t number = batches_(ids);
     if (number == runs_.batches.size()) runs_.batches.push_back({ids[0], ids[1], ids[2], ids[3]});
     return number;
@@ -204,9 +285,10 @@ class ChaseReader {
   }
 
   std::size_t limit_number() {
-    const std::size_t number = limits_(name(limit_));
+    const std::string limit = lower_case(name(limit_));
+    const std::size_t number = limits_(limit);
     try {
-      if (number == runs_.limits.size()) runs_.limits.push_back(parse_limit(name(limit_)));
+      if (number == runs_.limits.size()) runs_.limits.push_back(parse_limit(limit));
     } catch (const std::invalid_argument& error) {
       csv_.fail(error.what());
     }
@@ -214,13 +296,13 @@ class ChaseReader {
   }
 
   mts::Outcome outcome() const {
-    const std::string_view text = csv_.text(outcome_);
+    const std::string text = lower_case(csv_.text(outcome_));
     for (const mts::Outcome known : kOutcomes) {
       if (name_of(known) == text) return known;
     }
     Words names;
     for (const mts::Outcome known : kOutcomes) names.emplace_back(name_of(known));
-    csv_.fail(unknown_name("outcome", text, names));
+    csv_.fail(unknown_name("outcome", csv_.text(outcome_), names));
   }
 
   std::size_t instance_key() {
@@ -234,32 +316,46 @@ class ChaseReader {
   }
 
   // Every capture needs a value in each of these columns that the file has.
-  Tally::Sums capture() const {
+  Tally::Sums sums(mts::Outcome ending) const {
     for (const auto column : {moves_, think_, rounds_, expansions_}) {
-      if (column && csv_.blank(column)) csv_.fail("this capture has no " + csv_.header()[*column]);
+      if (ending != mts::Outcome::captured || !column || !csv_.blank(column)) continue;
+      csv_.fail("this capture has no " + csv_.header()[*column]);
     }
-    return {whole(moves_), whole(rounds_), whole(expansions_), whole(think_)};
+    const Tally::Sums result{whole(moves_), whole(rounds_), whole(expansions_), whole(think_),
+                             whole(interrupted_)};
+    if (result.interrupted_ns > result.think_ns) {
+      csv_.fail("interrupted_ns is a part of think_ns, so it cannot be larger");
+    }
+    return result;
+  }
+
+  double metric(CsvReader::Column column) const {
+    if (const auto value = csv_.number(column)) return *value;
+    if (csv_.blank(column)) return kNone;
+    csv_.fail(concat(csv_.header()[*column], " must be a finite number or blank, not ",
+                     quote(csv_.text(column))));
   }
 
   void add_to(Batch& batch) {
     const mts::Outcome ending = outcome();
-    ChaseTrial trial{instance_key(), csv_.line(), kNone, kNone};
-    Tally::Sums sums;
-    if (ending == mts::Outcome::captured) {
-      sums = capture();
-      trial.moves = static_cast<double>(sums.moves);
-      trial.think_ns = static_cast<double>(sums.think_ns);
-    } else if (ending == mts::Outcome::hunter_failed) {
+    const Tally::Sums counts = sums(ending);
+    experiments::Score score(ending, counts, whole(max_rounds_), whole(forfeited_));
+    if (!rounds_) score.measures[experiments::by_rounds] = kNone;
+    for (const auto column : metrics_) score.metrics.push_back(metric(column));
+    if (ending == mts::Outcome::hunter_failed) {
       runs_.unmeasured += csv_.blank(think_) ? 1 : 0;
       failed_.push_back({static_cast<std::size_t>(&batch - runs_.batches.data()),
-                         std::string(csv_.text(failure_)), trial.line});
+                         std::string(csv_.text(failure_)), csv_.line()});
     }
-    batch.tally.add(ending, sums);
+    runs_.interrupted |= counts.interrupted_ns > 0;
+    batch.tally.add(ending, counts);
     batch.tally.effort.merge({.decisions = whole(decisions_),
                               .overruns = whole(overruns_),
-                              .max_move_ns = whole(max_move_)});
+                              .max_move_ns = whole(max_move_),
+                              .interruptions = whole(interruptions_),
+                              .interrupted_ns = counts.interrupted_ns});
     add_move_times(batch.tally.effort.move_ns);
-    batch.trials.push_back(trial);
+    batch.trials.push_back({instance_key(), csv_.line(), std::move(score)});
   }
 
   void add_move_times(Histogram& histogram) const {
@@ -290,7 +386,11 @@ class ChaseReader {
                     expansions_ = csv_.find("expansions"), decisions_ = csv_.find("decisions"),
                     overruns_ = csv_.find("overruns"), max_move_ = csv_.find("max_move_ns"),
                     failure_ = csv_.find("failure"), histogram_ = csv_.find("move_ns_histogram");
-  std::vector<CsvReader::Column> setting_, instance_;
+  CsvReader::Column max_rounds_ = csv_.find("max_rounds"),
+                    forfeited_ = csv_.find("forfeited_rounds"),
+                    interruptions_ = csv_.find("interruptions"),
+                    interrupted_ = csv_.find("interrupted_ns");
+  std::vector<CsvReader::Column> setting_, instance_, metrics_;
 
   std::string key_;
   std::unordered_map<std::string, std::size_t> batch_by_spelling_;
@@ -304,8 +404,8 @@ class ChaseReader {
 
 }  // namespace
 
-ChaseRuns read_chase_runs(CsvReader& csv, const Manifest& manifest) {
-  return ChaseReader(csv).read(manifest);
+ChaseRuns read_chase_runs(CsvReader& csv, const Manifest& manifest, const Words& metrics) {
+  return ChaseReader(csv, metrics).read(manifest);
 }
 
 }  // namespace chase::report

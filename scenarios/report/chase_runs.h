@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cpd/harness/limit.h"
+#include "scenarios/experiments/comparison.h"
 #include "scenarios/experiments/tally.h"
 #include "scenarios/report/csv_reader.h"
 #include "scenarios/report/failures.h"
@@ -22,7 +23,7 @@ inline constexpr std::array kOutcomes{mts::Outcome::captured, mts::Outcome::unre
 
 struct ChaseTrial {
   std::size_t key, line;
-  double moves, think_ns;  ///< kNone unless it was a capture.
+  experiments::Score score;
 };
 
 /// One hunter under one limit, on one map and in one setting. The numbers index ChaseRuns' lists.
@@ -47,6 +48,7 @@ struct ChaseRuns {
   std::vector<MapName> maps;
   std::vector<Limit> limits;  ///< Ascending.
   std::vector<std::string> hunters;
+  std::vector<std::string> metrics;  ///< The further columns that are compared.
   std::vector<Batch> batches;
   Failures failures;  ///< By map and hunter.
   std::size_t rows = 0;
@@ -56,8 +58,13 @@ struct ChaseRuns {
   bool has_rounds = false;
   bool has_expansions = false;
   bool has_overruns = false;
+  bool has_interruptions = false;
+
+  bool interrupted = false;  ///< Whether any move was.
 };
 
-ChaseRuns read_chase_runs(CsvReader& csv, const Manifest& manifest);
+/// A metric that the file lacks is a std::invalid_argument.
+ChaseRuns read_chase_runs(CsvReader& csv, const Manifest& manifest,
+                          const std::vector<std::string>& metrics);
 
 }  // namespace chase::report

@@ -23,13 +23,13 @@ char separator_of(std::string_view header) {
                           [&](char mark) { return std::ranges::count(header, mark); });
 }
 
-std::string column_key(std::string_view name) {
+}  // namespace
+
+std::string CsvReader::key_of(std::string_view name) {
   std::string key = lower_case(trim(name));
   std::ranges::replace(key, ' ', '_');
   return key;
 }
-
-}  // namespace
 
 void CsvReader::FreeParser::operator()(csv_parser* parser) const {
   csv_free(parser);
@@ -59,7 +59,7 @@ void CsvReader::read_header() {
     header_.clear();
     columns_.clear();
     for (std::size_t i = 0; i < ends_.size(); ++i) {
-      columns_.emplace(column_key(header_.emplace_back(trim(text(i)))), i);
+      columns_.emplace(key_of(header_.emplace_back(trim(text(i)))), i);
     }
     if (find("outcome")) return;
   }
@@ -69,7 +69,7 @@ void CsvReader::read_header() {
 }
 
 CsvReader::Column CsvReader::find(std::string_view name) const {
-  const auto [first, end] = columns_.equal_range(column_key(name));
+  const auto [first, end] = columns_.equal_range(key_of(name));
   if (first == end) return std::nullopt;
   if (std::next(first) != end) {
     throw InputError(header_location_, "two columns are named " + quote(name));
@@ -144,7 +144,7 @@ std::string_view CsvReader::text(Column column) const {
 }
 
 bool CsvReader::blank(Column column) const {
-  constexpr std::array<std::string_view, 10> kBlanks{"",     "NA",  "NaN",  "nan",  "N/A",
+  constexpr std::array<std::string_view, 11> kBlanks{"",     "NA",  "NaN",  "nan",  "NAN", "N/A",
                                                      "#N/A", "n/a", "<NA>", "NULL", "null"};
   return std::ranges::find(kBlanks, text(column)) != kBlanks.end();
 }

@@ -25,6 +25,9 @@ class CsvReader {
   explicit CsvReader(Input input);
   explicit CsvReader(const std::filesystem::path& path) : CsvReader(Input::open(path)) {}
 
+  /// The one spelling of a column's name.
+  static std::string key_of(std::string_view name);
+
   const std::vector<std::string>& header() const { return header_; }
   Column find(std::string_view name) const;
   std::size_t need(std::string_view name) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <string>
@@ -14,7 +15,8 @@ class Failures {
  public:
   /// `words` are those of the table's leading columns, and last the cause.
   void add(std::vector<std::string> words, std::size_t line) {
-    ++entries_.try_emplace(std::move(words), Entry{0, line}).first->second.count;
+    Entry& entry = entries_.try_emplace(std::move(words), Entry{0, line}).first->second;
+    entry = {entry.count + 1, std::min(entry.line, line)};
     ++count_;
   }
 

@@ -150,7 +150,23 @@ class Plot {
   }
 
   std::string intervals(const Series& series) const {
-    return has_line(series.style) && series.points.size() > 1 ? band(series) : whiskers(series);
+    if (!has_line(series.style)) return whiskers(series);
+    // A band ends at a point that has no interval.
+    std::string svg;
+    Series stretch{series.label, series.ink, series.style};
+    const auto draw_stretch = [&] {
+      svg += stretch.points.size() > 1 ? band(stretch) : whiskers(stretch);
+      stretch.points.clear();
+    };
+    for (const Point& point : series.points) {
+      if (std::isnan(point.y.low)) {
+        draw_stretch();
+      } else {
+        stretch.points.push_back(point);
+      }
+    }
+    draw_stretch();
+    return svg;
   }
 
   std::string band(const Series& series) const {

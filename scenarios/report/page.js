@@ -12,7 +12,7 @@ function numberIn(cell) {
   const text = cell.dataset.v ?? cell.firstChild.textContent;
   // "< 0.001" comes just before 0.001.
   const factor = text.startsWith("<") ? 0.999 : 1;
-  return factor * parseFloat(text.replace("−", "-").replace(/[<,]/g, ""));
+  return factor * parseFloat(text.replace("−", "-").replace(/[<≥≤≈,]/g, ""));
 }
 
 function sortBy(title) {

@@ -12,16 +12,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Document analyse(const fs::path& path, const Manifest& manifest, const std::string& baseline) {
+Document analyse(const fs::path& path, const Manifest& manifest, const std::string& baseline,
+                 const std::vector<std::string>& metrics) {
   CsvReader csv(path);
   const auto checked = [&](auto runs) {
     if (runs.rows == 0) csv.fail("there are no runs below the header");
     return runs;
   };
   if (csv.find("scene") && !(csv.find("hunter") && csv.find("map"))) {
-    return scene_document(checked(read_scene_runs(csv, manifest)), manifest, baseline);
+    return scene_document(checked(read_scene_runs(csv, manifest, metrics)), manifest, baseline);
   }
-  Document document = chase_document(checked(read_chase_runs(csv, manifest)), manifest, baseline);
+  Document document =
+      chase_document(checked(read_chase_runs(csv, manifest, metrics)), manifest, baseline);
   if (!manifest.figures.empty()) {
     document.warnings.emplace_back(
         "The suite's figures are left out: they draw scenes, not chases.");
@@ -78,7 +80,8 @@ std::vector<std::string> caveats(const Document& document, const Manifest& manif
 
 }  // namespace
 
-Document make_report(const fs::path& csv, const std::string& baseline) {
+Document make_report(const fs::path& csv, const std::string& baseline,
+                     const std::vector<std::string>& metrics) {
   if (csv.filename() == "runs.csv" && !fs::exists(csv) &&
       fs::exists(csv.parent_path() / "journal")) {
     throw InputError({csv.parent_path().string()},
@@ -88,7 +91,7 @@ Document make_report(const fs::path& csv, const std::string& baseline) {
   const bool described = csv.filename() == "runs.csv" && fs::exists(beside);
   const Manifest manifest = described ? read_manifest(beside) : Manifest{};
 
-  Document document = analyse(csv, manifest, baseline);
+  Document document = analyse(csv, manifest, baseline, metrics);
   document.title = manifest.title.empty() ? "Report on " + csv.filename().string() : manifest.title;
   document.complete = manifest.complete;
   const std::vector<std::string> first = caveats(document, manifest);

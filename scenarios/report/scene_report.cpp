@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "cpd/support/parallel.h"
+#include "scenarios/report/spellings.h"
 #include "scenarios/report/trials.h"
 
 namespace chase::report {
@@ -13,8 +14,8 @@ namespace {
 Table summary_table(const SceneRuns& runs) {
   Table table{"summary",
               "All scenes",
-              "The first metric of each scene, with its 95% interval. A failed run has no part in "
-              "any mean.",
+              "The first metric of each scene, with its 95% interval where that can be trusted. A "
+              "failed run has no part in any mean.",
               {{"scene", "Scene", Format::facet},
                {"variant", "Variant", Format::facet},
                {"metric", "Metric", Format::text},
@@ -36,6 +37,14 @@ Table summary_table(const SceneRuns& runs) {
   return table;
 }
 
+experiments::Difference mean_difference(const std::vector<double>& differences, bool binary) {
+  if (!binary) return experiments::mean_of(differences);
+  std::vector<experiments::Observation> gains;
+  gains.reserve(differences.size());
+  for (const double difference : differences) gains.push_back({0, difference});
+  return rate_difference(std::move(gains));
+}
+
 std::vector<Cell> metric_row(const std::string& metric, const Variant& variant,
                              const Variant& baseline) {
   const Sample& sample = variant.sample(metric);
@@ -48,8 +57,9 @@ std::vector<Cell> metric_row(const std::string& metric, const Variant& variant,
                     differences.push_back(ours.value - theirs.value);
                   });
   }
-  row.insert(row.end(), {&variant == &baseline ? Cell(kNone) : Cell(differences.size()),
-                         mean_of(differences), signed_rank_p(differences)});
+  const auto [difference, p] = mean_difference(differences, sample.binary);
+  row.insert(row.end(), {&variant == &baseline ? Cell(kNone) : Cell(differences.size()), difference,
+                         experiments::signed_rank_p(differences), p});
   return row;
 }
 
@@ -57,9 +67,11 @@ Table metrics_table(const Scene& scene, const Variant& baseline) {
   const std::string against = "Against " + baseline.name;
   Table table{"scene-" + scene.name,
               "Metrics of " + scene.name,
-              "Means over the finished runs that have the metric, with 95% bootstrap intervals. "
-              "Differences are paired by seed. p is from Wilcoxon's signed-rank test, two-sided, "
-              "and is not corrected for the number of tests.",
+              "Means over the finished runs that have the metric, with 95% intervals where those "
+              "can be trusted: not for fewer than 6 values, or constant or very skewed ones, "
+              "unless the metric is 0 or 1. "
+              "Differences are paired by seed. p is two-sided, and Holm's p is corrected for all "
+              "the tests in this table.",
               {{"metric", "Metric", Format::facet},
                {"variant", "Variant", Format::facet},
                {"runs", "Runs", Format::count},
@@ -67,21 +79,30 @@ Table metrics_table(const Scene& scene, const Variant& baseline) {
                {"published", "Published", Format::as_given},
                {"pairs", "Pairs", Format::count, against},
                {"difference", "Difference", Format::estimate, against},
-               {"p", "p", Format::p_value, against}}};
+               {"p_signed_rank", "", Format::p_value, against, true},
+               {"p", "p", Format::p_value, against},
+               {"p_holm", "Holm's p", Format::p_value, against}}};
   const std::size_t variants = scene.variants.size();
   table.rows.resize(scene.metrics.size() * variants);
   parallel_for(table.rows.size(), 0, [&](std::size_t i) {
     table.rows[i] = metric_row(scene.metrics[i / variants], scene.variants[i % variants], baseline);
   });
+  std::vector<double> family;
+  family.reserve(table.rows.size());
+  for (const auto& row : table.rows) family.push_back(row.back().number.value);
+  family = experiments::holm(std::move(family));
+  for (std::size_t i = 0; i < family.size(); ++i) table.rows[i].emplace_back(family[i]);
   return table;
 }
 
 Section scene_section(const Scene& scene, const std::string& baseline) {
   Section section{.title = scene.name, .scene = scene.name};
   if (scene.variants.empty()) return section;
-  const auto named = std::ranges::find(scene.variants, baseline, &Variant::name);
-  section.tables.push_back(
-      metrics_table(scene, named == scene.variants.end() ? scene.variants.front() : *named));
+  std::vector<std::string> names;
+  names.reserve(scene.variants.size());
+  for (const Variant& variant : scene.variants) names.push_back(variant.name);
+  const std::size_t named = place_in_any_case(names, baseline);
+  section.tables.push_back(metrics_table(scene, scene.variants[named < names.size() ? named : 0]));
   if (Figure figure = scene_figure(scene); !figure.panels.empty())
     section.figures.push_back(std::move(figure));
   return section;
@@ -94,7 +115,7 @@ void check_baseline(const SceneRuns& runs, const std::string& baseline) {
       if (std::ranges::count(names, variant.name) == 0) names.push_back(variant.name);
     }
   }
-  if (baseline.empty() || std::ranges::count(names, baseline) > 0) return;
+  if (baseline.empty() || place_in_any_case(names, baseline) < names.size()) return;
   throw std::invalid_argument("--baseline: " + unknown_name("variant", baseline, names));
 }
 

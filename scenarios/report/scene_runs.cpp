@@ -4,9 +4,13 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <set>
+#include <stdexcept>
+#include <utility>
 
 #include "cpd/support/parallel.h"
 #include "scenarios/experiments/csv.h"
+#include "scenarios/report/spellings.h"
 #include "scenarios/report/trials.h"
 
 namespace chase::report {
@@ -24,7 +28,8 @@ struct Candidate {
 struct Pile {
   std::string scene;
   Variant variant;
-  std::vector<std::vector<SceneTrial>> trials;  ///< For each candidate.
+  std::vector<std::vector<SceneTrial>> trials;                  ///< For each candidate.
+  std::vector<std::pair<std::string, std::size_t>> failures{};  ///< Causes and lines.
 };
 
 template <class Named>
@@ -46,9 +51,27 @@ void add_variant(Scene& scene, Variant variant, bool ambiguous) {
   slot = std::move(variant);
 }
 
+void mark_binary_metrics(Scene& scene) {
+  constexpr double kOther = -1;
+  std::map<std::string, std::set<double>> seen;
+  for (const Variant& variant : scene.variants) {
+    for (const auto& [metric, sample] : variant.samples) {
+      std::set<double>& values = seen[metric];
+      for (const SceneTrial& trial : sample.trials) {
+        values.insert(trial.value == 0 || trial.value == 1 ? trial.value : kOther);
+      }
+    }
+  }
+  for (Variant& variant : scene.variants) {
+    for (auto& [metric, sample] : variant.samples)
+      sample.binary = seen[metric] == std::set{0.0, 1.0};
+  }
+}
+
 void estimate_means(std::vector<Scene>& scenes, const std::string& file) {
   std::vector<Sample*> samples;
   for (Scene& scene : scenes) {
+    mark_binary_metrics(scene);
     for (Variant& variant : scene.variants) {
       sort_trials(variant.runs, file);
       for (auto& [name, sample] : variant.samples) samples.push_back(&sample);
@@ -58,7 +81,10 @@ void estimate_means(std::vector<Scene>& scenes, const std::string& file) {
     sort_trials(samples[i]->trials, file);
     std::vector<double> values;
     for (const SceneTrial& trial : samples[i]->trials) values.push_back(trial.value);
-    samples[i]->mean = mean_of(std::move(values));
+    const std::array count{experiments::Count{
+        static_cast<std::size_t>(std::ranges::count(values, 1.0)), values.size()}};
+    samples[i]->mean =
+        samples[i]->binary ? experiments::rate_of(count) : experiments::mean_of(values).estimate;
   });
 }
 
@@ -80,9 +106,10 @@ class SceneReader {
     }
   }
 
-  SceneRuns read(const Manifest& manifest) {
+  SceneRuns read(const Manifest& manifest, const std::vector<std::string>& metrics) {
     for (; csv_.next(); ++runs_.rows) add_to(pile());
     check_candidates();
+    unify_spellings(manifest);
     for (const SceneRecord& record : manifest.scenes) {
       Scene& scene = find_or_add(runs_.scenes, record.name);
       scene.metrics = record.metrics;
@@ -93,14 +120,18 @@ class SceneReader {
     gather_piles();
     estimate_means(runs_.scenes, csv_.location().file);
     for (Scene& scene : runs_.scenes) choose_metrics(scene);
+    for (std::size_t i = metrics.size(); i-- > 0;) lead_with(metrics[i]);
     return std::move(runs_);
   }
 
  private:
   Pile& pile() {
-    const std::array key{std::string(csv_.text(scene_)), std::string(csv_.text(variant_)),
-                         std::string(csv_.text(settings_))};
-    if (key[0].empty()) csv_.fail("this row has no scene");
+    if (csv_.text(scene_).empty()) csv_.fail("this row has no scene");
+    return pile({std::string(csv_.text(scene_)), std::string(csv_.text(variant_)),
+                 std::string(csv_.text(settings_))});
+  }
+
+  Pile& pile(const std::array<std::string, 3>& key) {
     const auto [entry, added] = pile_numbers_.try_emplace(key, piles_.size());
     if (added) {
       piles_.push_back({key[0], {key[1], key[2]}, {}});
@@ -112,14 +143,13 @@ class SceneReader {
   void add_to(Pile& pile) {
     const SceneTrial run{std::hash<std::string>{}(csv_.label(seed_)), csv_.line(), kNone};
     pile.variant.runs.push_back(run);
-    const std::string_view outcome = csv_.text(outcome_);
+    const std::string outcome = lower_case(csv_.text(outcome_));
     if (outcome == "failed") {
-      ++pile.variant.failed;
-      runs_.failures.add({pile.scene, pile.variant.name, std::string(csv_.text(failure_))},
-                         run.line);
+      pile.failures.emplace_back(csv_.text(failure_), run.line);
       return;
     }
-    if (outcome != "finished") csv_.fail(unknown_name("outcome", outcome, {"finished", "failed"}));
+    if (outcome != "finished")
+      csv_.fail(unknown_name("outcome", csv_.text(outcome_), {"finished", "failed"}));
     for (std::size_t i = 0; i < candidates_.size(); ++i) {
       Candidate& candidate = candidates_[i];
       if (csv_.blank(candidate.column)) continue;
@@ -143,6 +173,73 @@ class SceneReader {
       }
       runs_.warnings.push_back(concat("The column ", candidate.name,
                                       " is left out: it holds no numbers, but ", quote(text), '.'));
+    }
+  }
+
+  // Joins the piles whose names differ only in letter case, and spells all as the manifest does.
+  void unify_spellings(const Manifest& manifest) {
+    std::vector<std::string> scenes;
+    std::vector<std::string> metrics;
+    std::map<std::string, std::vector<std::string>> variants;
+    for (const SceneRecord& record : manifest.scenes) {
+      scenes.push_back(record.name);
+      metrics.insert(metrics.end(), record.metrics.begin(), record.metrics.end());
+      for (const auto& [name, published] : record.variants) {
+        variants[record.name].push_back(name);
+        for (const auto& [metric, value] : published) metrics.push_back(metric);
+      }
+    }
+    for (Candidate& candidate : candidates_) {
+      const std::size_t place = place_in_any_case(metrics, candidate.name);
+      if (place < metrics.size()) candidate.name = metrics[place];
+    }
+    Spellings of_scenes;
+    for (const Pile& one : piles_) {
+      of_scenes.add(one.scene, one.variant.name + '\0' + one.variant.settings, one.variant.runs);
+    }
+    const auto scene_names = of_scenes.unified(scenes);
+    std::map<std::string, Spellings> of_variants;
+    for (const Pile& one : piles_) {
+      of_variants[scene_names.at(one.scene)].add(one.variant.name, one.variant.settings,
+                                                 one.variant.runs);
+    }
+    std::map<std::string, std::map<std::string, std::string>> variant_names;
+    for (const auto& [scene, names] : of_variants)
+      variant_names[scene] = names.unified(variants[scene]);
+    pile_numbers_.clear();
+    for (Pile& old : std::exchange(piles_, {})) {
+      const std::string& scene = scene_names.at(old.scene);
+      absorb(pile({scene, variant_names[scene].at(old.variant.name), old.variant.settings}), old);
+    }
+  }
+
+  void absorb(Pile& into, Pile& old) {
+    join_trials(into.variant.runs, std::move(old.variant.runs));
+    for (std::size_t i = 0; i < candidates_.size(); ++i)
+      join_trials(into.trials[i], std::move(old.trials[i]));
+    into.variant.failed += old.failures.size();
+    for (const auto& [cause, line] : old.failures)
+      runs_.failures.add({into.scene, into.variant.name, cause}, line);
+  }
+
+  void lead_with(const std::string& asked) {
+    std::vector<std::string> names;
+    for (const Candidate& candidate : candidates_) {
+      if (candidate.has_numbers) names.push_back(candidate.name);
+    }
+    const std::size_t place = place_in_any_case(names, asked);
+    if (place == names.size()) {
+      throw std::invalid_argument(names.empty()
+                                      ? "--metric: these runs have no metrics"
+                                      : "--metric: " + unknown_name("metric", asked, names));
+    }
+    const auto has_it = [&](const Variant& variant) {
+      return variant.samples.contains(names[place]);
+    };
+    for (Scene& scene : runs_.scenes) {
+      if (std::ranges::none_of(scene.variants, has_it)) continue;
+      std::erase(scene.metrics, names[place]);
+      scene.metrics.insert(scene.metrics.begin(), names[place]);
     }
   }
 
@@ -199,8 +296,9 @@ double Variant::published_value(const std::string& metric) const {
   return found == published.end() ? kNone : found->second;
 }
 
-SceneRuns read_scene_runs(CsvReader& csv, const Manifest& manifest) {
-  return SceneReader(csv).read(manifest);
+SceneRuns read_scene_runs(CsvReader& csv, const Manifest& manifest,
+                          const std::vector<std::string>& metrics) {
+  return SceneReader(csv).read(manifest, metrics);
 }
 
 }  // namespace chase::report

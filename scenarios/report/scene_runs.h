@@ -20,6 +20,7 @@ struct SceneTrial {
 struct Sample {
   std::vector<SceneTrial> trials;  ///< Sorted for pairing.
   Estimate mean;
+  bool binary = false;  ///< In its scene, the metric takes the values 0 and 1, and no other.
 };
 
 struct Variant {
@@ -49,6 +50,8 @@ struct SceneRuns {
   std::size_t rows = 0;
 };
 
-SceneRuns read_scene_runs(CsvReader& csv, const Manifest& manifest);
+/// `metrics` are shown first. One that no run has is a std::invalid_argument.
+SceneRuns read_scene_runs(CsvReader& csv, const Manifest& manifest,
+                          const std::vector<std::string>& metrics);
 
 }  // namespace chase::report

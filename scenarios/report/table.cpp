@@ -1,6 +1,7 @@
 #include "scenarios/report/table.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -15,6 +16,8 @@ using experiments::decimals_for;
 using experiments::fixed_text;
 using experiments::needs_exponent;
 using experiments::number_text;
+
+constexpr std::array kBoundSigns{"", "≥ ", "≤ ", "≈ "};
 
 std::string given_text(double value) {
   const std::string digits = fmt::format("{:.10g}", value);
@@ -46,12 +49,15 @@ std::string cell_text(const Cell& cell, Format format) {
       return given_text(value);
     case Format::estimate:
       return estimate_part(value, cell.number);
+    case Format::bounded:
+      return kBoundSigns.at(static_cast<std::size_t>(cell.bound)) +
+             estimate_part(value, cell.number);
     case Format::percent:
       return value > 0 && value < 0.05 ? "< 0.1" : fixed_text(value, 1);
     case Format::nanoseconds:
       return experiments::duration_text(value);
     case Format::p_value:
-      return value < 0.001 ? "< 0.001" : fixed_text(value, 3);
+      return experiments::p_text(value);
     default:
       return number_text(value);
   }
@@ -66,6 +72,7 @@ std::string interval_text(const Cell& cell) {
 std::vector<std::size_t> filled_columns(const Table& table) {
   std::vector<std::size_t> columns;
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    if (table.columns[i].file_only) continue;
     const auto filled = [&](const auto& row) {
       return !row[i].text.empty() || !std::isnan(row[i].number.value);
     };
@@ -91,16 +98,22 @@ Table flattened(const Table& table) {
   flat.rows.resize(table.rows.size());
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const Column& column = table.columns[i];
+    const bool bounded = column.format == Format::bounded;
+    const bool estimated = bounded || column.format == Format::estimate;
     flat.columns.push_back(column);
+    if (estimated) {
+      flat.columns.insert(flat.columns.end(),
+                          {{column.key + "_low", ""}, {column.key + "_high", ""}});
+    }
+    if (bounded) flat.columns.push_back({column.key + "_bound", "", Format::text});
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
       const Cell& cell = table.rows[row][i];
-      flat.rows[row].push_back(cell);
-      if (column.format != Format::estimate) continue;
-      flat.rows[row].insert(flat.rows[row].end(), {cell.number.low, cell.number.high});
+      std::vector<Cell>& cells = flat.rows[row];
+      cells.push_back(cell);
+      if (estimated) cells.insert(cells.end(), {cell.number.low, cell.number.high});
+      if (bounded)
+        cells.emplace_back(std::string(std::isnan(cell.number.value) ? "" : name_of(cell.bound)));
     }
-    if (column.format != Format::estimate) continue;
-    flat.columns.insert(flat.columns.end(),
-                        {{column.key + "_low", ""}, {column.key + "_high", ""}});
   }
   return flat;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "scenarios/experiments/comparison.h"
 #include "scenarios/report/statistics.h"
 
 namespace chase::report {
@@ -16,6 +17,7 @@ enum class Format : std::uint8_t {
   number,
   as_given,  ///< With the digits that it was published with.
   estimate,  ///< A number with its interval.
+  bounded,   ///< An estimate that may be only a bound.
   percent,
   nanoseconds,
   p_value,
@@ -25,17 +27,19 @@ struct Column {
   std::string key;
   std::string title;
   Format format = Format::number;
-  std::string group{};  ///< A title over this column and its neighbours.
+  std::string group{};     ///< A title over this column and its neighbours.
+  bool file_only = false;  ///< It is in the CSV and the JSON, but people do not see it.
 };
 
 struct Cell {
   Cell(std::string words) : text(std::move(words)) {}
-  Cell(Estimate value) : number(value) {}
+  Cell(Estimate value, experiments::Bound kind = {}) : number(value), bound(kind) {}
   Cell(double value) : number{.value = value} {}
   Cell(std::size_t count) : Cell(static_cast<double>(count)) {}
 
   std::string text{};
   Estimate number{};
+  experiments::Bound bound{};
 };
 
 struct Table {
@@ -70,6 +74,7 @@ struct ColumnGroup {
 std::vector<ColumnGroup> column_groups(const Table& table, const std::vector<std::size_t>& columns);
 
 /// The same table for programs: each estimate is three columns, KEY, KEY_low and KEY_high.
+/// A bounded one also has KEY_bound.
 Table flattened(const Table& table);
 
 std::string table_csv(const Table& table);

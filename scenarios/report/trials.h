@@ -24,6 +24,12 @@ void sort_trials(std::vector<Trial>& trials, const std::string& file) {
                           "; remove one, or give repeats their own seeds"));
 }
 
+template <class Trial>
+void join_trials(std::vector<Trial>& trials, std::vector<Trial> more) {
+  if (trials.empty()) return trials.swap(more);
+  trials.insert(trials.end(), more.begin(), more.end());
+}
+
 /// Calls `visit(subject, baseline)` for each key that both sorted lists have.
 template <class Trial, class Visit>
 void for_each_pair(const std::vector<Trial>& subjects, const std::vector<Trial>& baselines,

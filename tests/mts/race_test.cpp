@@ -43,7 +43,7 @@ TEST(Race, HuntersTakeTurnsToGoFirstAndEachLimitIsAPassOfItsOwn) {
   EXPECT_EQ(order, "a1 b1 b2 a2 a3 b3 a1 b1 b2 a2 a3 b3 ");
 }
 
-TEST(Race, AFailureCostsOneChaseWhichTheRatiosLeaveOut) {
+TEST(Race, AFailureCostsOneChaseWhichCountsAgainstItsHunter) {
   const auto flaky = choice_of("flaky", [](const mts::View& view, Budget& /*budget*/) {
     if (view.target.x == 2) throw std::runtime_error("=said \"no\",\ntwice");
     return Move::east;
@@ -60,8 +60,10 @@ TEST(Race, AFailureCostsOneChaseWhichTheRatiosLeaveOut) {
   EXPECT_EQ(first.count(mts::Outcome::captured), 2);
   EXPECT_THAT(first.failure, HasSubstr("instance 1: =said"));
   EXPECT_EQ(second.captures.moves, 6);
-  EXPECT_EQ(second.paired.moves, 4);
-  EXPECT_EQ(second.paired_first.moves, 4);
+  const Matchup matchup = standings.matchups()[1];
+  EXPECT_EQ(matchup.both_caught[by_moves].ratio_of_sums, 1);
+  EXPECT_EQ(matchup.bound(), Bound::at_most);
+  EXPECT_LT(matchup.charged[by_rounds].ratio.value, 0.2);
   EXPECT_THAT(csv, HasSubstr(",\"'=said \"\"no\"\",\ntwice\","));
 }
 

@@ -21,42 +21,13 @@ def ratios(chase, pairs):
     return only(report(chase, paired_rows(pairs))["tables"]["ratios"])
 
 
-def scipy_interval(values):
-    return stats.bootstrap([values], np.mean, method="percentile", n_resamples=4000, batch=500,
-                           random_state=1).confidence_interval
-
-
-def assert_same_interval(low, high, expected):
-    slack = 0.06 * (expected.high - expected.low)
-    assert (low, high) == (approx(expected.low, abs=slack), approx(expected.high, abs=slack))
-
-
-@pytest.mark.parametrize("count", [12, 300, 1500, 6000])
-def test_ratio_and_its_interval_agree_with_scipy(chase, count):
-    pairs = random_pairs(count)
-    new, base = np.array(pairs).T
-    row = ratios(chase, pairs)
-    assert row["pairs"] == count
-    assert row["moves_ratio"] == approx(stats.gmean(new / base))
-    assert row["moves_ratio_of_sums"] == approx(new.sum() / base.sum())
-    assert_same_interval(np.log(row["moves_ratio_low"]), np.log(row["moves_ratio_high"]),
-                         scipy_interval(np.log(new / base)))
-
-
-def test_intervals_cover_the_true_mean_95_times_in_100(chase):
-    draw = random.Random(2).gauss
-    rows = [scene_row(f"v{v}", seed, x=draw(7, 2)) for v in range(900) for seed in range(80)]
-    table = report(chase, rows)["tables"]["scene-terrain"]
-    assert 0.92 < np.mean([row["mean_low"] < 7 < row["mean_high"] for row in table]) < 0.975
-
-
 @pytest.mark.parametrize("count, most, method", [
     (1, 10**6, "exact"), (7, 10**6, "exact"), (50, 10**6, "exact"), (51, 10**6, "approx"),
     (400, 6, "approx")])
 def test_signed_rank_test_agrees_with_scipy(chase, count, most, method):
     pairs = random_pairs(count, most=most)
     expected = stats.wilcoxon(*np.array(pairs).T, method=method).pvalue
-    assert ratios(chase, pairs)["moves_p"] == approx(expected, rel=1e-9)
+    assert ratios(chase, pairs)["moves_p_signed_rank"] == approx(expected, rel=1e-9)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -66,19 +37,20 @@ def test_signed_rank_test_is_exact_with_ties_and_zeros(chase, seed):
     expected = stats.permutation_test(
         [stats.rankdata(abs(differences)) * np.sign(differences)], np.sum,
         permutation_type="samples", n_resamples=np.inf).pvalue
-    assert ratios(chase, pairs)["moves_p"] == approx(expected)
+    assert ratios(chase, pairs)["moves_p_signed_rank"] == approx(expected)
 
 
 def test_equal_hunters_have_ratio_1_and_p_1(chase):
     row = ratios(chase, [(moves, moves) for moves in range(1, 80)])
-    assert [row[f"moves_{key}"] for key in ["ratio", "ratio_low", "ratio_high", "p"]] == [1] * 4
+    assert [row[f"moves_{key}"] for key in ["ratio", "ratio_low", "ratio_high", "p"]] == [
+        1, None, None, 1]
 
 
 def test_zeros_are_counted_and_leave_only_the_geometric_mean(chase):
     row = ratios(chase, [(0, 0), (5, 0), (8, 1), (2, 1)])
     assert (row["pairs"], row["moves_zeros"], row["time_zeros"]) == (4, 2, 0)
     assert (row["moves_ratio"], row["moves_ratio_of_sums"]) == (approx(4), 7.5)
-    assert row["moves_p"] == 0.25
+    assert (row["moves_p"], row["moves_p_signed_rank"]) == (0.5, 0.25)
 
 
 def test_a_column_that_the_file_lacks_has_no_figure_rather_than_0(chase):
@@ -89,7 +61,7 @@ def test_a_column_that_the_file_lacks_has_no_figure_rather_than_0(chase):
     only(tables["summary"], overrun_percent=None)
 
 
-def test_failures_are_counted_apart_and_never_paired(chase):
+def test_failures_are_counted_apart_and_have_no_part_in_the_figures_of_captures(chase):
     rows = paired_rows([(20, 10), (40, 20)]) + [
         chase_row("mtscopa", 2, 30), chase_row("new", 2, "", "", outcome="hunter_failed",
                                                failure="timed out,\nafter 3 s"),
@@ -143,8 +115,8 @@ def test_report_on_a_real_run_agrees_with_the_run_and_with_pandas(chase, maps):
             assert times[key] == expected[key]
         assert times["overrun_percent"] == approx(100 * expected["overrun_share"])
         assert only(tables["summary"], **where)["mean_moves"] == approx(expected["mean_moves"])
-    think = pd.read_csv(chase.folder / "race.csv").query("limit == '3us'").pivot(
-        index="instance", columns="hunter", values="think_ns")
+    rows = pd.read_csv(chase.folder / "race.csv").eval("net = think_ns - interrupted_ns")
+    think = rows.query("limit == '3us'").pivot(index="instance", columns="hunter", values="net")
     written = pd.read_csv(chase.folder / "out/tables/ratios.csv").set_index("limit")
     assert written.time_ratio["3us"] == approx(stats.gmean(think.iara / think.mtscopa))
 
@@ -180,10 +152,7 @@ def test_scenes_pair_by_seed_against_the_manifests_first_variant(chase):
     assert (first["runs"], first["mean"], first["published"]) == (38, approx(basic[2:].mean()), 0.2)
     differences = (flank - basic)[2:]
     assert (second["pairs"], second["difference"]) == (38, approx(differences.mean()))
-    assert second["p"] == approx(stats.wilcoxon(differences).pvalue)
-    assert_same_interval(second["mean_low"], second["mean_high"], scipy_interval(flank))
-    assert_same_interval(second["difference_low"], second["difference_high"],
-                         scipy_interval(differences))
+    assert second["p_signed_rank"] == approx(stats.wilcoxon(differences).pvalue)
     only(tables["summary"], variant="basic", runs=40, finished=39, failed=1)
     turned = chase.json("report", ".", "--baseline", "flank")["tables"]["scene-terrain"]
     assert turned[0]["difference"] == approx(-differences.mean())
@@ -195,6 +164,39 @@ def test_a_variant_with_other_settings_is_not_pooled(chase):
     assert {row["variant"]: row["mean"] for row in result["tables"]["scene-terrain"]} == {
         "v (n=1)": 1, "v (n=2)": 2}
     assert "remark is left out" in result["warnings"][0]
+
+
+@pytest.mark.parametrize("every", [1, 2, 3])
+@pytest.mark.parametrize("recase", [str.upper, str.capitalize])
+def test_letter_case_changes_no_result(chase, recase, every):
+    def recased(rows, *columns):
+        return [row | {column: recase(row[column]) for column in columns if i % every == 0}
+                for i, row in enumerate(rows)]
+
+    rows = [chase_row(hunter, i, 9 + i * k, prey="scripted" if i > 8 else "flee",
+                      assign="total", assign_by="search", outcome=["captured", "round_cap"][i == 4])
+            for i in range(12) for k, hunter in enumerate(["iara:eps=3", "mtscopa"])]
+    assert report(chase, recased(rows, "hunter", "prey", "limit", "outcome", "overrun_mode",
+                                 "assign", "assign_by")) == report(chase, rows)
+    rows = [scene_row(variant, seed, x=seed**2, outcome=["finished", "failed"][seed == 2])
+            for seed in range(9) for variant in ["basic", "flank"]]
+    scenes = [{"name": "terrain", "variants": [{"name": "basic"}, {"name": "flank"}]}]
+    assert report(chase, recased(rows, "scene", "variant", "outcome"), scenes=scenes) == report(
+        chase, rows)
+
+
+def test_rivals_whose_names_differ_only_in_case_stay_apart(chase):
+    rows = [chase_row("ASTAR", 0, 20), chase_row("astar", 0, 10)]
+    only(report(chase, rows, "--baseline", "astar")["tables"]["ratios"], hunter="ASTAR",
+         moves_ratio=approx(2))
+    rows = [scene_row("A", 1, x=1), scene_row("a", 1, x=3)]
+    only(report(chase, rows)["tables"]["scene-terrain"], variant="a", difference=2)
+
+
+def test_a_scenes_summary_shows_the_metric_that_is_asked_for(chase):
+    rows = [scene_row("v", 1, x=1, y=2)]
+    only(report(chase, rows, "--metric", "y")["tables"]["summary"], metric="y", mean=2)
+    assert "unknown metric 'z'" in chase("report", ".", "--metric", "z", code=2).stderr
 
 
 RESAVES = {

@@ -148,9 +148,23 @@ def test_columns_sort_by_value_with_gaps_last(chase, browser):
         ("a", 1200, 2_000_000), ("b", 90, 900), ("c", 300, 30_000)]]
     report(chase, rows + [chase_row("d", 0, outcome="round_cap")])
     browser.open(chase.folder / "report.html")
-    for column, order in [(6, "bcad"), (6, "acbd"), (7, "bcad"), (2, "abcd"), (2, "dcba")]:
+    titles = browser.texts("#table-summary .titles button")
+    for title, order in [("Moves", "bcad"), ("Moves", "acbd"), ("Time", "bcad"),
+                         ("Hunter", "abcd"), ("Hunter", "dcba")]:
+        column = titles.index(title) + 1
         browser.click(f"#table-summary .titles th:nth-child({column}) button")
         assert "".join(browser.texts("#table-summary tbody td:nth-child(2)")) == order
+
+
+def test_bounds_sort_by_their_values(chase, browser):
+    report(chase, [chase_row("mtscopa", 0, rounds=10, max_rounds=50),
+                   chase_row("a", 0, rounds=50, max_rounds=50, outcome="round_cap"),
+                   chase_row("b", 0, rounds=20, max_rounds=50),
+                   chase_row("c", 0, rounds=90, max_rounds=50)])
+    browser.open(chase.folder / "report.html")
+    column = browser.texts("#table-summary .titles button").index("Rounds ratio") + 1
+    browser.click(f"#table-summary .titles th:nth-child({column}) button")
+    assert browser.texts("#table-summary tbody td:nth-child(2)") == ["b", "a", "c", "mtscopa"]
 
 
 def shown(browser, selector):

@@ -48,7 +48,7 @@ def column(rows, name):
 
 def test_the_default_is_the_papers_table(chase):
     lines = chase("run", "a.map").stdout.splitlines()
-    assert [line.split()[:3] for line in lines if line.startswith(("mtscopa", "iara"))] == [
+    assert [line.split()[:3] for line in lines if "/100" in line] == [
         [hunter, limit, "100/100"]
         for limit in ("3us", "30us", "300us", "3000us") for hunter in ("mtscopa", "iara")]
 
@@ -116,11 +116,14 @@ def test_the_json_sums_the_csv(chase):
             return sum(int(row[name]) for row in rows
                        if (row["hunter"], row["limit"]) == (hunter, result["limit"]))
 
-        for name in ("captured", "decisions", "overruns", "searches", "expansions", "think_ns"):
+        for name in ("captured", "decisions", "overruns", "searches", "expansions", "think_ns",
+                     "interruptions", "interrupted_ns"):
             assert result[name] == total(name)
         assert result["mean_moves"] == total("moves") / 100
         assert result["moves_ratio"] == total("moves") / total("moves", "mtscopa")
-        assert result["think_ratio"] == total("think_ns") / total("think_ns", "mtscopa")
+        assert result["raw_think_ratio"] == total("think_ns") / total("think_ns", "mtscopa")
+        assert result["think_ratio"] == (total("think_ns") - total("interrupted_ns")) / (
+            total("think_ns", "mtscopa") - total("interrupted_ns", "mtscopa"))
 
 
 def test_the_histograms_of_the_csv_merge_into_that_of_the_json(chase):
