@@ -161,7 +161,7 @@ READERS = {
                     (',"', ',\t"')),
     "runs": Reader("b.csv", (STORED / "results-1/chases/runs.csv").read_text(), reported,
                    lambda rows: {row["hunter"] for row in rows} == {"mtscopa", "iara"},
-                   "must be none, or a number", (",", "\t")),
+                   None, (",", "\t")),
     "manifest": Reader("manifest.json", (STORED / "results-1/chases/manifest.json").read_text(),
                        provenance, lambda tables: tables["skipped"][0]["name"] == "orz100d",
                        "this is not JSON", (": ", ":\t")),
