@@ -400,6 +400,22 @@ def test_a_thoughts_own_count_outranks_its_time(chase, browser, tmp_path):
     assert browser.text(".reading.over") == "50 ns"
 
 
+def test_the_first_frame_has_the_cells_that_are_closed_at_the_start(chase, browser, tmp_path):
+    _, [take], _ = record(chase, *hall(tmp_path), "--to", "9,0", "--hunters", "astar", "--closed",
+                          0.5)
+    assert take["outcome"] == "walled in after 0 rounds"
+    [frame] = take["frames"]
+    closed = {(cell["x"], cell["y"]) for cell in frame["cells"] if cell["cost"] == 0}
+    assert len(closed) >= 8 and not closed & {(0, 0), (9, 0)}
+    chase("replay", "a.trace", "-o", "a.html")
+    page = Page(browser, tmp_path / "a.html", "frame=0", (12, 3, True))
+    cells = [(x, y) for x in range(12) for y in range(2)]
+    assert {(x, y) for x, y in cells if page.action(x + 0.5, y + 0.5) == CLOSED} == closed
+    chase("replay", "a.trace", "-o", "a.svg")
+    path = ElementTree.parse(tmp_path / "a.svg").find(".//{*}path[@fill='#8e2a4f']").get("d")
+    assert {(int(x), int(y)) for x, y in re.findall(r"M(\d+) (\d+)h", path)} == closed
+
+
 def test_no_trail_crosses_a_periodic_corridor(chase, browser, tmp_path):
     head = {"period_x": 20, "groups": [{"radius": 0.2}],
             "shapes": [{"kind": "floor", "outline": box(0, 0, 20, 4)}]}
