@@ -216,8 +216,13 @@ def test_run_refuses_a_trace_that_makes_no_sense(chase, tmp_path, words, cause):
 @pytest.mark.parametrize("name", ["chase.trace", "building.trace", "../trace-2/team.trace"])
 def test_a_stored_trace_of_any_version_is_read_whole(chase, tmp_path, name):
     chase("replay", STORED / name, "-o", "a.html")
-    head, takes = decode((STORED / name).read_bytes())
-    assert decode(trace_in(tmp_path / "a.html")) == (head | {"version": 2}, takes)
+    (head, takes), (old_head, old_takes) = map(decode, [trace_in(tmp_path / "a.html"),
+                                                        (STORED / name).read_bytes()])
+    for frame in [frame for take in takes + old_takes for frame in take["frames"]]:
+        frame.pop("heading", None)  # the agents have it too
+        for agent in frame["agents"]:
+            agent["heading"] %= 360  # due west is 180 or -180
+    assert (head, takes) == (old_head | {"version": 2}, old_takes)
 
 
 def test_a_scripts_trace_reaches_the_page_unchanged(building_page):
