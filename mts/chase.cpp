@@ -143,6 +143,7 @@ class ChaseLoop {
 
   ChaseResult run() && {
     try {
+      if (is_watched()) show();
       result_.outcome = every_prey_is_reachable() ? play() : Outcome::unreachable;
     } catch (const HunterFailure& failure) {
       result_.outcome = Outcome::hunter_failed;
@@ -211,7 +212,6 @@ class ChaseLoop {
 
   [[gnu::noinline]] Outcome play() {
     start_agents();
-    if (is_watched()) show();
     for (const Cell cell : hunter_cells_) capture_at(cell);
     while (free_count_ > 0) {
       if (result_.rounds - result_.forfeited_rounds == rules_.max_rounds) {

@@ -179,12 +179,15 @@ class Recorder {
 
   void add_numbers(Trace::Frame& frame) {
     const Effort effort = simulation_.effort();
-    if (effort.think_ns > think_ns_) {
-      frame.thoughts.push_back({.ns = static_cast<float>(effort.think_ns - think_ns_) /
-                                      static_cast<float>(effort.decisions - decisions_)});
+    if (effort.think_ns > think_ns_ || effort.overruns > overruns_) {
+      frame.thoughts.push_back(
+          {.ns = static_cast<float>(effort.think_ns - think_ns_) /
+                 static_cast<float>(effort.decisions - decisions_),
+           .overruns = static_cast<std::uint32_t>(effort.overruns - overruns_)});
     }
     think_ns_ = effort.think_ns;
     decisions_ = effort.decisions;
+    overruns_ = effort.overruns;
     if (trace_.series.empty()) return;
     const std::vector<double> values = simulation_.metrics();
     for (const std::size_t metric : simulation_.scene().series.metrics) {
@@ -203,11 +206,19 @@ class Recorder {
     }
   }
 
-  // Changes of links last, so those of a frame that goes pass to the next.
+  // A frame that goes passes its changes of links, which last, and its overruns to the next.
   void drop_every_other_frame() {
     for (std::size_t i = 2; i < frames_.size(); i += 2) {
       const auto& earlier = frames_[i - 1].links;
       frames_[i].links.insert(frames_[i].links.begin(), earlier.begin(), earlier.end());
+      for (const Trace::Thought& thought : frames_[i - 1].thoughts) {
+        if (frames_[i].thoughts.empty()) {
+          frames_[i].thoughts.push_back(thought);
+        } else {
+          std::optional<std::uint32_t>& overruns = frames_[i].thoughts.front().overruns;
+          overruns = overruns.value_or(0) + thought.overruns.value_or(0);
+        }
+      }
       frames_[i / 2] = std::move(frames_[i]);
     }
     frames_.resize(frames_.size() / 2 + 1);
@@ -222,6 +233,7 @@ class Recorder {
   std::uint32_t stride_ = 1;
   std::uint64_t think_ns_ = 0;
   std::uint64_t decisions_ = 0;
+  std::uint64_t overruns_ = 0;
 };
 
 }  // namespace

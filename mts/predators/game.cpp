@@ -59,7 +59,8 @@ class Deciders {
     thoughts_.push_back(
         {.agent = team_.central() ? Trace::kAllAgents : static_cast<std::uint32_t>(i),
          .ns = static_cast<float>(effort().think_ns - ns_before),
-         .expansions = static_cast<std::uint32_t>(effort().expansions - nodes_before)});
+         .expansions = static_cast<std::uint32_t>(effort().expansions - nodes_before),
+         .overruns = limits_used > 0 ? 1 : 0});
   }
 
   const Team& team_;

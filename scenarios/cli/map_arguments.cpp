@@ -10,7 +10,7 @@ namespace chase::cli {
 std::vector<Option> with_map_options(std::vector<Option> options) {
   options.push_back({"moves", "4|8", "4 straight moves, or 8 with diagonals", "4"});
   options.push_back(
-      {"passable", "CHARS", "the passable characters exactly (default: .GS in either case)"});
+      {"passable", "CHARS", "the passable characters exactly (default: .GSE in either case)"});
   return options;
 }
 

@@ -393,6 +393,16 @@ def test_a_replay_counts_the_overruns_of_the_csv(chase, browser, maps, limit, wo
     assert overruns_shown(chase, browser) == [row["overruns"] for row in rows]
 
 
+@pytest.mark.parametrize("scene, changes", [
+    ("trajectories-1/scene.toml", ["steps=6100", "group.watcher.limit=1ns",
+                                   "group.walker.then=restart"]),
+    ("scene-1/predators.toml", ["limit=1ns"])])
+def test_a_scenes_replay_counts_the_overruns_of_its_metrics(chase, browser, scene, changes):
+    words = [word for change in changes for word in ("--set", change)]
+    metrics = chase.json("simulate", STORED.parent / scene, *words, "--trace", "a.trace")["metrics"]
+    assert overruns_shown(chase, browser) == [f"{metrics['overruns']:.0f}"]
+
+
 def test_a_thoughts_own_count_outranks_its_time(chase, browser, tmp_path):
     thoughts = [[{"ns": 900, "overruns": 0}], [{"ns": 50, "overruns": 3}],
                 [{"agent": 0, "ns": 200}, {"agent": 1, "ns": 300}]]
