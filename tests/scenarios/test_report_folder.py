@@ -82,5 +82,6 @@ def test_a_kill_leaves_one_report_whole(chase, moment):
         if process.returncode is None:
             os.killpg(process.pid, signal.SIGKILL)
         process.communicate()
-    assert {name: text for name, text in content(out).items() if ".chase-" not in name} in (old, new)
+    left = {name: text for name, text in content(out).items() if ".chase-" not in name}
+    assert left in (old, new)
     assert reported(chase, FEW) == new
