@@ -8,7 +8,7 @@ namespace chase::report {
 
 std::string folded(const std::string& name) {
   constexpr std::string_view kFile = "file=";
-  const std::string lower = lower_case(name);
+  std::string lower = lower_case(name);
   const std::size_t file = lower.find(kFile);
   if (file == std::string::npos) return lower;
   return lower.substr(0, file + kFile.size()) + name.substr(file + kFile.size());
