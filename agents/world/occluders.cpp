@@ -83,12 +83,50 @@ std::size_t split_by_area(Pile pile) {
   const auto is_first = [&](const BoxedTriangle& each) {
     return bin_of(each, best_axis) < best_bin;
   };
-  return std::partition(pile.begin(), pile.end(), is_first) - pile.begin();
+  return pile.size() - std::ranges::partition(pile, is_first).size();
 }
 
 // Below this depth piles are simply halved, which bounds the stack of a query.
 constexpr std::size_t kDeepestByArea = 32;
 constexpr std::size_t kDeepest = kDeepestByArea + 32;
+
+// A segment meets a box if it is between each axis's two planes at one time.
+class SlabTest {
+ public:
+  SlabTest(const Xyz& from, const Xyz& along) : from_(from) {
+    constexpr float kLeastStep = 1e-18F;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      pace_[axis] = 1 / (std::abs(along[axis]) < kLeastStep ? kLeastStep : along[axis]);
+      near_[axis] = pace_[axis] < 0 ? 1 : 0;
+    }
+  }
+
+  /// A bit for each of a node's boxes.
+  template <class Planes>
+  std::uint32_t boxes_entered(const Planes& planes) const {
+    constexpr float kRounding = 1 + 0x1p-20F;  // leaves a box late, lest a corner of it be missed
+    // A table, since shifts by the lane would keep the loop from being vectorised.
+    static constexpr std::array<std::uint32_t, 8> kBits{1, 2, 4, 8, 16, 32, 64, 128};
+    std::uint32_t entered = 0;
+    for (std::size_t lane = 0; lane < planes[0][0].size(); ++lane) {
+      float enter = 0;
+      float leave = 1;
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        const float in = (planes[axis][near_[axis]][lane] - from_[axis]) * pace_[axis];
+        const float out = (planes[axis][1 - near_[axis]][lane] - from_[axis]) * pace_[axis];
+        enter = enter > in ? enter : in;
+        leave = leave < out ? leave : out;
+      }
+      entered |= kBits[lane] & (enter <= leave * kRounding ? ~0U : 0U);
+    }
+    return entered;
+  }
+
+ private:
+  Xyz from_;
+  Xyz pace_{};
+  std::array<std::size_t, 3> near_{};
+};
 
 // The watertight test of Woop, Benthin and Wald, 2013. Space is sheared so that the segment runs
 // along an axis, and two triangles then get the same number, negated, for their common edge.
@@ -205,18 +243,9 @@ Occluders::Occluders(std::span<const Triangle> triangles) {
 }
 
 bool Occluders::block(Vec3 from, Vec3 to) const {
-  constexpr float kLeastStep = 1e-18F;
-  constexpr float kRounding = 1 + 0x1p-20F;  // leaves a box late, lest a corner of it be missed
-  // A table, since shifts by the lane would keep the loop from being vectorised.
-  static constexpr std::array<std::uint32_t, kWidth> kBits{1, 2, 4, 8, 16, 32, 64, 128};
   const Xyz start{from.x, from.y, from.z};
   const Xyz along{to.x - from.x, to.y - from.y, to.z - from.z};
-  Xyz pace{};
-  std::array<std::size_t, 3> near{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    pace[axis] = 1 / (std::abs(along[axis]) < kLeastStep ? kLeastStep : along[axis]);
-    near[axis] = pace[axis] < 0 ? 1 : 0;
-  }
+  const SlabTest slabs(start, along);
   const ShearedSegment segment(start, along);
   std::array<std::int32_t, kDeepest * kWidth> stack;  // NOLINT(*-member-init)
   stack[0] = 0;
@@ -227,18 +256,7 @@ bool Occluders::block(Vec3 from, Vec3 to) const {
       continue;
     }
     const Node& node = nodes_[next];
-    std::uint32_t entered = 0;
-    for (std::size_t lane = 0; lane < kWidth; ++lane) {
-      float enter = 0;
-      float leave = 1;
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        const float in = (node.planes[axis][near[axis]][lane] - start[axis]) * pace[axis];
-        const float out = (node.planes[axis][1 - near[axis]][lane] - start[axis]) * pace[axis];
-        enter = enter > in ? enter : in;
-        leave = leave < out ? leave : out;
-      }
-      entered |= kBits[lane] & (enter <= leave * kRounding ? ~0U : 0U);
-    }
+    std::uint32_t entered = slabs.boxes_entered(node.planes);
     for (; entered != 0; entered &= entered - 1) {
       const std::int32_t child = stack[size++] = node.children[std::countr_zero(entered)];
       const Node& below = nodes_[std::max(child, 0)];

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <numeric>
 #include <optional>
-#include <tuple>
 #include <utility>
 
 #include "cpd/build/cuts.h"
@@ -42,58 +42,72 @@ MergedGraph unmerged(const Region& region) {
   return graph;
 }
 
-// Each node's mate, or itself. Strong links between light nodes are preferred.
-std::vector<std::uint32_t> match(const MergedGraph& graph, Random& random) {
-  const std::uint32_t heaviest = std::max(2U, graph.total_weight / kCoarsestSize * 3 / 2);
-  std::vector<std::uint32_t> order(graph.size());
-  for (std::uint32_t i = 0; i < graph.size(); ++i) {
-    order[i] = i;
-    std::swap(order[i], order[random.below(i + 1)]);
+// Pairs of nodes to merge. A node without a mate is its own.
+class Matching {
+ public:
+  Matching(const MergedGraph& graph, Random& random)
+      : graph_(graph),
+        heaviest_(std::max(2U, graph.total_weight / kCoarsestSize * 3 / 2)),
+        mates_(graph.size()),
+        singles_(graph.size()) {
+    std::iota(mates_.begin(), mates_.end(), 0U);
+    std::vector<std::uint32_t> order = mates_;
+    for (std::uint32_t i = 0; i < graph.size(); ++i)
+      std::swap(order[i], order[random.below(i + 1)]);
+    for (const std::uint32_t node : order) {
+      if (mates_[node] == node) pair_with_a_neighbour(node);
+    }
+    if (singles_ > graph.size() / 3) pair_siblings();
   }
-  std::vector<std::uint32_t> mate(graph.size(), kNobody);
-  std::uint32_t single = graph.size();
-  const auto fit = [&](std::uint32_t a, std::uint32_t b) {
-    return mate[b] == kNobody && graph.weights[a] + graph.weights[b] <= heaviest;
-  };
-  const auto join = [&](std::uint32_t a, std::uint32_t b) {
-    mate[a] = b;
-    mate[b] = a;
-    single -= 2;
-  };
-  for (const std::uint32_t node : order) {
-    if (mate[node] != kNobody) continue;
+
+  std::uint32_t operator[](std::uint32_t node) const { return mates_[node]; }
+
+ private:
+  bool may_take(std::uint32_t node, std::uint32_t other) const {
+    return mates_[other] == other && graph_.weights[node] + graph_.weights[other] <= heaviest_;
+  }
+
+  void join(std::uint32_t node, std::uint32_t other) {
+    std::swap(mates_[node], mates_[other]);
+    singles_ -= 2;
+  }
+
+  // Strong links to light nodes are preferred.
+  void pair_with_a_neighbour(std::uint32_t node) {
     std::uint32_t best = kNobody;
     double best_rating = 0;
-    for (const auto [head, weight] : graph.links_of(node)) {
-      if (!fit(node, head)) continue;
-      const double rating = static_cast<double>(weight) * weight / graph.weights[head];
+    for (const auto [head, weight] : graph_.links_of(node)) {
+      if (!may_take(node, head)) continue;
+      const double rating = static_cast<double>(weight) * weight / graph_.weights[head];
       if (rating <= best_rating) continue;
       best = head;
       best_rating = rating;
     }
     if (best != kNobody) join(node, best);
   }
+
   // The tips of a star, and nodes without links, would never shrink. They pair with their like.
-  if (single > graph.size() / 3) {
-    std::vector<std::uint32_t> waiting_at(graph.size() + 1, kNobody);
-    for (std::uint32_t node = 0; node < graph.size(); ++node) {
-      if (mate[node] != kNobody) continue;
-      const auto links = graph.links_of(node);
-      std::uint32_t& waiting =
-          waiting_at[links.empty() ? graph.size()
-                                   : std::ranges::max(links, {}, &MergedGraph::Link::weight).head];
-      if (waiting != kNobody && fit(node, waiting)) {
-        join(node, waiting);
+  void pair_siblings() {
+    std::vector<std::uint32_t> waiting_at(graph_.size() + 1, kNobody);
+    for (std::uint32_t node = 0; node < graph_.size(); ++node) {
+      if (mates_[node] != node) continue;
+      const auto links = graph_.links_of(node);
+      const std::uint32_t hub = links.empty()
+                                    ? graph_.size()
+                                    : std::ranges::max(links, {}, &MergedGraph::Link::weight).head;
+      if (waiting_at[hub] != kNobody && may_take(node, waiting_at[hub])) {
+        join(node, waiting_at[hub]);
       } else {
-        waiting = node;
+        waiting_at[hub] = node;
       }
     }
   }
-  for (std::uint32_t node = 0; node < graph.size(); ++node) {
-    if (mate[node] == kNobody) mate[node] = node;
-  }
-  return mate;
-}
+
+  const MergedGraph& graph_;
+  std::uint32_t heaviest_;
+  std::vector<std::uint32_t> mates_;
+  std::uint32_t singles_;
+};
 
 struct Coarsening {
   MergedGraph graph;
@@ -101,7 +115,7 @@ struct Coarsening {
 };
 
 Coarsening coarsen(const MergedGraph& fine, Random& random) {
-  const std::vector<std::uint32_t> mate = match(fine, random);
+  const Matching mate(fine, random);
   std::vector<std::uint32_t> merged_into(fine.size());
   MergedGraph coarse{.total_weight = fine.total_weight};
   for (std::uint32_t node = 0; node < fine.size(); ++node) {
@@ -191,9 +205,7 @@ class MovingCut {
     std::uint32_t stamp;
     std::uint32_t node;
 
-    bool operator<(const Offer& other) const {
-      return std::tie(gain, stamp) < std::tie(other.gain, other.stamp);
-    }
+    auto operator<=>(const Offer&) const = default;
   };
 
   std::int64_t gain_of(std::uint32_t node) const {
@@ -212,13 +224,13 @@ class MovingCut {
     if (nodes_[node].across == 0 && nodes_[node].all > 0) return;
     std::vector<Offer>& heap = offers_[sides_[node]];
     heap.push_back({gain_of(node), clock_, node});
-    std::push_heap(heap.begin(), heap.end());
+    std::ranges::push_heap(heap);
   }
 
   const Offer* best_offer(std::uint8_t side) {
     std::vector<Offer>& heap = offers_[side];
     while (!heap.empty() && heap.front().stamp != nodes_[heap.front().node].stamp) {
-      std::pop_heap(heap.begin(), heap.end());
+      std::ranges::pop_heap(heap);
       heap.pop_back();
     }
     return heap.empty() ? nullptr : heap.data();

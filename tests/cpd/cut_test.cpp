@@ -21,7 +21,7 @@ Graph lattice(NodeId width, NodeId height) {
     if (node % width > 0) arcs.push_back({node, node - 1, 1});
     if (node >= width) arcs.push_back({node, node - width, 1});
   }
-  return {width * height, arcs};
+  return {std::size_t{width} * height, arcs};
 }
 
 std::size_t links_cut(const Region& region) {

@@ -34,9 +34,9 @@ void on_a_helper(const std::function<void()>& action) {
 }
 
 TEST(ParallelFor, DoesEachJobOnceWithAWorkerOfItsOwnForAnyNumberOfCallers) {
-  std::vector<std::jthread> callers;
-  for (int caller = 0; caller < 3; ++caller) {
-    callers.emplace_back([] {
+  std::vector<std::jthread> callers(3);
+  for (std::jthread& caller : callers) {
+    caller = std::jthread([] {
       for (unsigned call = 0; call < 1000; ++call)
         ASSERT_TRUE(does_each_job_once(call % 37, 1 + call % 5));
     });
