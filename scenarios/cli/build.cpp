@@ -13,6 +13,7 @@
 #include "scenarios/cli/progress_bar.h"
 #include "scenarios/cli/signals.h"
 #include "scenarios/sweep/cluster.h"
+#include "scenarios/sweep/sha256.h"
 
 namespace chase::cli {
 namespace {
@@ -27,7 +28,8 @@ Syntax syntax() {
           with_source_options(DatabaseOutput::with_options(
               {{"method", "sweep|plain", "plain is the slow, textbook builder", "sweep"},
                {"shard", "I/N", "build share I of N, counting from 1, for 'chase merge'"},
-               {"checkpoint-every", "TIME", "how often to save, or none", "30s"}}))};
+               {"checkpoint-every", "TIME", "how often to save, or none", "30s"},
+               alone_option()}))};
 }
 
 BuildOptions build_options(const CommandLine& line) {
@@ -88,6 +90,23 @@ void build_here(const CommandLine& line, std::optional<Shard> shard) {
   remove_checkpoint(options.checkpoint);
 }
 
+// Only a regular file can be read twice. The merge finds whatever this misses.
+void check_same_source(const CommandLine& line) {
+  const std::string& input = line.operand(0);
+  std::string source;
+  sweep::together([&] {
+    std::error_code unusable;
+    if (std::filesystem::is_regular_file(input, unusable)) source = sweep::sha256(read_file(input));
+    source += concat(static_cast<int>(moves_argument(line)));
+  });
+  const bool same = sweep::all_ranks_agree(source);
+  sweep::together([&] {
+    if (same) return;
+    throw std::invalid_argument(concat("the ranks would build different databases into ",
+                                       line.text("output"), "; give each its own --output"));
+  });
+}
+
 // Each rank writes a shard beside the output, and the first joins them.
 void build_on_ranks(const CommandLine& line, Shard rank) {
   const std::string& input = line.operand(0);
@@ -103,14 +122,21 @@ void build_on_ranks(const CommandLine& line, Shard rank) {
     if (rank.number == 1) output.emplace(line, std::vector{input, line.text_or_empty("co")});
     check_writable(own_shard);
   });
-  sweep::together([&] {
-    std::visit([&](const auto& source) { write_shard(source, input, rank, own_shard, options); },
-               read_source(line, Input::open(input)));
-  });
-  sweep::together([&] {
-    if (rank.number == 1) output->deliver(merge_shards(shards));
-  });
-  std::filesystem::remove(own_shard);
+  check_same_source(line);
+  std::error_code absent;
+  try {
+    sweep::together([&] {
+      std::visit([&](const auto& source) { write_shard(source, input, rank, own_shard, options); },
+                 read_source(line, Input::open(input)));
+    });
+    sweep::together([&] {
+      if (rank.number == 1) output->deliver(merge_shards(shards));
+    });
+  } catch (...) {
+    std::filesystem::remove(own_shard, absent);  // the checkpoint has what a second try can use
+    throw;
+  }
+  std::filesystem::remove(own_shard, absent);
   remove_checkpoint(options.checkpoint);
 }
 
@@ -122,7 +148,7 @@ ExitCode build_command(const Words& words) {
   line->exclusive("form", "shard");
   line->exclusive("distances", "shard");
   const std::optional<Shard> shard = shard_argument(*line);
-  if (!shard) sweep::join_ranks();
+  join_ranks(*line);
   if (const Shard rank = sweep::own_rank(); rank.count > 1) {
     build_on_ranks(*line, rank);
   } else {

@@ -2,7 +2,9 @@
 
 #include <stdexcept>
 
+#include "scenarios/cli/output.h"
 #include "scenarios/experiments/cache_folder.h"
+#include "scenarios/sweep/cluster.h"
 
 namespace chase::cli {
 
@@ -16,6 +18,26 @@ std::optional<Shard> shard_argument(const CommandLine& line) {
                         "expected I/N with I from 1 to N, but found " + quote(line.text("shard")));
   }
   return Shard{*number, *count};
+}
+
+Option alone_option() {
+  return {"alone", "", "under mpirun or srun, share no work with the other processes"};
+}
+
+void join_ranks(const CommandLine& line) {
+  using enum sweep::Launch::Kind;
+  sweep::leave_ranks();
+  const sweep::Launch launch = sweep::read_launch();
+  if (line.has("shard") || line.has("alone") || launch.kind == alone) return;
+  if (launch.kind == bystander) {
+    return warn(
+        concat("working alone despite ", launch.evidence,
+               ", since no other task runs this command; put mpirun before it to use them"));
+  }
+  if (launch.kind == task) launch.refuse("they have no MPI; use mpirun, or srun --mpi=pmix");
+  std::error_code unusable;  // which the check of the output says
+  const auto output = std::filesystem::absolute(line.text("output"), unusable);
+  sweep::join_ranks(launch, std::filesystem::weakly_canonical(output, unusable) / "");
 }
 
 Limit duration_argument(const CommandLine& line, const std::string& option) {

@@ -14,6 +14,12 @@ namespace chase::cli {
 /// --shard I/N, if it is given.
 std::optional<Shard> shard_argument(const CommandLine& line);
 
+Option alone_option();
+
+/// Joins the ranks that a launcher has started with the same --output, unless the line has --shard
+/// or --alone.
+void join_ranks(const CommandLine& line);
+
 /// A time such as 300s, or none.
 Limit duration_argument(const CommandLine& line, const std::string& option);
 

@@ -32,6 +32,10 @@ Syntax sweep_syntax() {
        {"timeout", "TIME", "fail a chase or a run that takes longer; may be none", "3600s"},
        {"shard", "I/N", "run share I of N; a last sweep without --shard joins them"},
        {"restart", "", "run everything anew, and replace what the folder holds"},
+       {"keep", "NAME,...", "keep these hunters' rows in the folder, and make the others' anew"},
+       {"keep-prey", "NAME,...",
+        "with --keep: prey that play as they did, though their code differs"},
+       alone_option(),
        {"report", "", "then run 'chase report' on the folder"},
        cache_option(),
        json_option()}};
@@ -101,15 +105,25 @@ sweep::SweepOptions sweep_options(const CommandLine& line) {
   constexpr std::uint64_t kMostWorkers = 1024;
   line.exclusive("restart", "shard");
   line.exclusive("report", "shard");
+  line.exclusive("restart", "keep");
+  if (line.has("keep-prey") && !line.has("keep"))
+    CommandLine::reject("keep-prey", "it needs --keep");
+  const auto names = [&](const char* option) {
+    return line.has(option) ? line.list(option) : Words{};
+  };
   return {.folder = line.text("output"),
+          .program = sweep::program_code(),
           .workers = line.has("workers") ? line.count("workers", 1, kMostWorkers) : 0,
           .timeout = duration_argument(line, "timeout"),
           .restart = line.has("restart"),
+          .keep = {names("keep"), names("keep-prey")},
           .shard = shard_argument(line),
-          .on_long_job = [warned = false]() mutable {
-            if (std::exchange(warned, true)) return;
-            warn("a run has taken over a minute; --timeout says when one is given up");
-          }};
+          .warn = [](const std::string& text) { warn(text); },
+          .on_long_job =
+              [warned = false]() mutable {
+                if (std::exchange(warned, true)) return;
+                warn("a run has taken over a minute; --timeout says when one is given up");
+              }};
 }
 
 sweep::SweepSummary run_with_progress(sweep::Experiment& experiment, const Json& manifest,
@@ -162,7 +176,7 @@ ExitCode sweep_command(const Words& words) {
   const auto line = CommandLine::parse(sweep_syntax(), words);
   if (!line) return ExitCode::done;
   const sweep::SweepOptions options = sweep_options(*line);
-  if (!options.shard) sweep::join_ranks();
+  join_ranks(*line);
   const bool leads = sweep::own_rank().number == 1;
   std::optional<sweep::Suite> suite;
   std::unique_ptr<sweep::Experiment> experiment;

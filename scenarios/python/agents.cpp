@@ -5,6 +5,7 @@
 #include "cpd/support/text.h"
 #include "mts/registry.h"
 #include "scenarios/python/binding.h"
+#include "scenarios/sweep/code.h"
 
 // Hunters and prey that are written in Python.
 namespace chase::python {
@@ -179,7 +180,8 @@ void add(AnyRegistry& registry, const char* kind, typename AnyRegistry::Entry en
 }
 
 void add_agent(bool is_hunter, const std::string& name, const std::string& summary,
-               const std::vector<ParameterFields>& fields, py::object make, bool replace) {
+               const std::vector<ParameterFields>& fields, py::object make, py::object code,
+               bool replace) {
   const std::vector<Parameter> parameters = parameters_of(fields);
   if (is_hunter) {
     add<PythonHunter>(mts::hunter_registry(), "hunter", {name, summary, parameters, {}},
@@ -188,6 +190,11 @@ void add_agent(bool is_hunter, const std::string& name, const std::string& summa
     add<PythonPrey>(mts::prey_registry(), "prey", {name, summary, mts::with_pace(parameters), {}},
                     std::move(make), replace);
   }
+  sweep::declare_code(is_hunter ? sweep::Side::hunter : sweep::Side::prey, name,
+                      [code = code.release()] {
+                        const py::gil_scoped_acquire gil;
+                        return code().cast<std::string>();
+                      });
 }
 
 CellId id_on_map(const SearchGrid& grid, Cell cell) {
@@ -267,11 +274,12 @@ void bind_world(py::module_& module) {
 }  // namespace
 
 void bind_agents(py::module_& module) {
+  sweep::become_a_module();
   bind_view(module);
   bind_budget(module);
   bind_world(module);
   module.def("add_agent", &add_agent, "is_hunter"_a, "name"_a, "summary"_a, "parameters"_a,
-             "make"_a, "replace"_a);
+             "make"_a, "code"_a, "replace"_a);
 }
 
 }  // namespace chase::python

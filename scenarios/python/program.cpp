@@ -1,6 +1,5 @@
 #include "scenarios/cli/program.h"
 
-#include <omp.h>
 #include <poll.h>
 #include <pthread.h>
 
@@ -9,6 +8,7 @@
 #include "scenarios/cli/output.h"
 #include "scenarios/python/binding.h"
 #include "scenarios/sweep/child_process.h"
+#include "scenarios/sweep/cluster.h"
 
 // The sub-commands, whose forks must leave the interpreter sound.
 namespace chase::python {
@@ -30,8 +30,6 @@ auto run_released(Command command) {
 // A sweep calls fork() without the GIL. These three do round it what os.fork() does. A thread
 // that has the GIL is forking from Python, which runs the interpreter's hooks itself.
 void before_fork() {
-  // As ChildProcess does, but for the forks of multiprocessing too.
-  omp_pause_resource_all(omp_pause_hard);
   if (!in_command || PyGILState_Check() != 0) return;
   taken_for_fork = PyGILState_Ensure();
   PyOS_BeforeFork();
@@ -61,6 +59,7 @@ void run_in_child(const py::function& work) {
     sweep::ChildProcess child([&] {
       const py::gil_scoped_acquire python;
       work();
+      sweep::end_mpi();
     });
     pollfd end{child.end_signal(), POLLIN, 0};
     for (bool ended = false; !ended;) {

@@ -274,6 +274,7 @@ Manifest manifest_in(Input input) {
           .notes = root["notes"].texts(),
           .complete = root["complete"].flag(true),
           .machines = read_unlike_machines(root["machines"]),
+          .batches = root["batches"].list([](const Node& batch) { return batch.texts(); }),
           .clock_floor_ns = root["clock"]["floor_ns"].number(),
           .provenance = read_provenance(root),
           .inputs = read_pairs(root["inputs"], "path", "sha256"),

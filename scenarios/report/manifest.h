@@ -64,6 +64,8 @@ struct Manifest {
   std::vector<std::string> notes;
   bool complete = true;
   std::vector<std::string> machines;  ///< Each in words, where the rows come from unlike ones.
+  /// The hunters that ran together, where the rows come from separate runs.
+  std::vector<std::vector<std::string>> batches;
   double clock_floor_ns = kNone;
   NamedTexts provenance;  ///< The build, the machine and the seeds, in words.
   NamedTexts inputs;      ///< Paths and their hashes.

@@ -1,8 +1,5 @@
-find_package(OpenMP REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI QUIET COMPONENTS CXX)
-option(CHASE_MPI "Spread sweeps and builds over the ranks of mpirun" ${MPI_CXX_FOUND})
+include(mpi.cmake)
 
 # Running a suite: worker processes, the journal that survives a kill, and clusters.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -13,10 +10,19 @@ target_compile_definitions(chase_sweep PRIVATE
   CHASE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")
 target_link_libraries(chase_sweep
   PUBLIC chase_experiments chase::build
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX OpenSSL::Crypto)
+  PRIVATE chase_report fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto ${CMAKE_DL_LIBS})
 
-if(CHASE_MPI)
-  find_package(MPI REQUIRED COMPONENTS CXX)
+# So that rows can be kept after a rebuild, unless it has changed Chase's prey.
+file(GLOB prey_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/mts/prey/*.[ch]*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prey_sources})
+set(prey_code "")
+foreach(source IN LISTS prey_sources)
+  file(SHA256 ${source} hash)
+  string(SHA256 prey_code ${prey_code}${hash})
+endforeach()
+set_source_files_properties(code.cpp PROPERTIES COMPILE_DEFINITIONS CHASE_PREY_CODE="${prey_code}")
+
+if(chase_uses_mpi)
   target_sources(chase_sweep PRIVATE mpi_present.cpp)
   target_link_libraries(chase_sweep PRIVATE MPI::MPI_CXX)
   if(CHASE_TESTS) # so that the other version is compiled and linted too

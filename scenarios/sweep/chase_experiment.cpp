@@ -19,7 +19,8 @@ using experiments::Row;
 // What a chase takes with it when its worker dies. Zeros here would pass for measurements.
 constexpr auto kMeasures = std::to_array<std::string_view>(
     {"moves", "rounds", "path_cost", "searches", "expansions", "setup_ns", "think_ns",
-     "max_move_ns", "overruns", "decisions", "forfeited_rounds", "prey_caught", "assign_ns"});
+     "max_move_ns", "overruns", "decisions", "forfeited_rounds", "prey_caught", "assign_ns",
+     "interruptions", "interrupted_ns"});
 
 // A hunter is made within its first job, so a constructor that crashes or hangs fails only that.
 std::unique_ptr<RaceRunner> runner_on(const Ground& ground, const experiments::Race& race) {
@@ -128,6 +129,19 @@ class ChaseExperiment final : public Experiment {
     return files;
   }
 
+  std::vector<std::string> agents(Side side) const override {
+    std::vector<std::string> names;
+    for (const Slot& pass : passes_) {
+      const experiments::Race& race = pass.meeting->race;
+      if (side == Side::prey) {
+        names.push_back(race.prey.name);
+      } else {
+        for (const auto& hunter : race.hunters) names.push_back(hunter.name);
+      }
+    }
+    return names;
+  }
+
   bool has_time_limits() const override { return std::ranges::any_of(passes_, is_timed); }
 
   void prepare(Shard share) override {
@@ -221,6 +235,12 @@ class ChaseExperiment final : public Experiment {
 };
 
 }  // namespace
+
+bool is_result(std::string_view column) {
+  constexpr auto kOthers = std::to_array<std::string_view>(
+      {"start_distance", "outcome", "captured", "failure", "move_ns_histogram"});
+  return std::ranges::count(kMeasures, column) + std::ranges::count(kOthers, column) > 0;
+}
 
 std::unique_ptr<Experiment> chase_experiment(std::vector<Venue> venues, DatabaseCache cache,
                                              Limit timeout) {

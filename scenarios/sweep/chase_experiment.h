@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cpd/harness/setting.h"
@@ -26,6 +27,9 @@ struct Venue {
   };
   std::vector<Meeting> meetings{};
 };
+
+/// Whether a column of chases says what happened, and not what was asked for.
+bool is_result(std::string_view column);
 
 /// A pass for each race and limit, a heat for each instance, and a job for each hunter. No hunter's
 /// code runs in this process. `timeout` bounds the trial of a hunter's constructor.

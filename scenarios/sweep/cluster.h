@@ -4,15 +4,27 @@
 #include <exception>
 #include <functional>
 #include <optional>
+#include <string>
 
 #include "cpd/build/shards.h"
+#include "scenarios/sweep/launcher.h"
 
 // The processes that mpirun started together. Without mpirun there is one, and MPI is never called.
 // Each function must be called by every rank, in the same order.
 namespace chase::sweep {
 
-/// Until this is called, each process works alone.
-void join_ranks();
+/// Joins the ranks that have the same `job`; the functions below then know of no others. Until this
+/// is called, each process works alone. Throws std::invalid_argument if the ranks are out of reach.
+void join_ranks(const Launch& launch, const std::string& job);
+
+/// Has this process work alone again.
+void leave_ranks();
+
+/// For a process that will end without running its destructors.
+void end_mpi();
+
+/// Whether every rank gives the same text.
+bool all_ranks_agree(const std::string& text);
 
 /// This process among the ranks, counting from 1.
 Shard own_rank();

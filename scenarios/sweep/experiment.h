@@ -10,6 +10,7 @@
 
 #include "cpd/build/shards.h"
 #include "scenarios/experiments/csv.h"
+#include "scenarios/sweep/code.h"
 
 namespace chase::sweep {
 
@@ -51,6 +52,9 @@ class Experiment {
   virtual std::string settings() const = 0;
   virtual std::vector<std::string> input_files() const = 0;
 
+  /// The hunters or the prey of its chases, with their parameters, perhaps many times over.
+  virtual std::vector<std::string> agents(Side /*side*/) const { return {}; }
+
   /// Whether a result depends on the clock, so that no two workers may share a processor.
   virtual bool has_time_limits() const = 0;
 
@@ -63,5 +67,11 @@ class Experiment {
   /// Brings a manifest up to date with the suite, and with what prepare() has built.
   virtual void describe(Json& manifest) const = 0;
 };
+
+inline std::size_t job_count(const Experiment& experiment) {
+  std::size_t count = 0;
+  for (const PassSize size : experiment.passes()) count += size.jobs();
+  return count;
+}
 
 }  // namespace chase::sweep

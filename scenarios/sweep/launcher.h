@@ -1,19 +1,31 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cstdlib>
-#include <string_view>
+#include <cstdint>
+#include <string>
 
 namespace chase::sweep {
 
-/// Whether mpirun, mpiexec or srun started this process as one of several.
-inline bool launched_with_others() {
-  constexpr std::array kSizes{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
-  return std::ranges::any_of(kSizes, [](const char* name) {
-    const char* const size = std::getenv(name);
-    return size != nullptr && std::string_view(size) != "1";
-  });
-}
+/// What the environment says of how this process was started.
+struct Launch {
+  enum class Kind : std::uint8_t {
+    alone,
+    bystander,  ///< It has only inherited the variable, as in the shell of `srun --pty`.
+    task,       ///< One of several that srun has started with no means to reach each other.
+    rank
+  };
+
+  Kind kind = Kind::alone;
+  std::uint32_t size = 1;
+  std::string evidence{};  ///< "PMI_SIZE=2"
+
+  /// Throws the std::invalid_argument that says why the processes cannot work together, and how
+  /// they can work apart.
+  [[noreturn]] void refuse(const std::string& cause) const;
+};
+
+Launch read_launch();
+
+/// Refuses a rank's second command, in which MPI would fail to start.
+void claim_rank(const Launch& launch);
 
 }  // namespace chase::sweep

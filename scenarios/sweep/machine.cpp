@@ -3,9 +3,9 @@
 #include <sched.h>
 #include <sys/utsname.h>
 
+#include <algorithm>
 #include <cmath>
 #include <fstream>
-#include <set>
 
 #include <nlohmann/json.hpp>
 
@@ -15,12 +15,12 @@
 namespace chase::sweep {
 namespace {
 
-// The threads of one core share this text.
-std::string core_of(int processor) {
-  std::ifstream file(
-      concat("/sys/devices/system/cpu/cpu", processor, "/topology/thread_siblings_list"));
-  std::string siblings;
-  return file >> siblings ? siblings : std::to_string(processor);
+// That of the core's first hardware thread.
+std::string core_folder(int processor) {
+  constexpr const char* kStem = "/sys/devices/system/cpu/cpu";
+  std::ifstream siblings(concat(kStem, processor, "/topology/thread_siblings_list"));
+  int first = 0;
+  return concat(kStem, siblings >> first ? first : processor);
 }
 
 std::string processor_name(const utsname& system) {
@@ -33,22 +33,26 @@ std::string processor_name(const utsname& system) {
 
 }  // namespace
 
-Cores available_cores() {
+std::vector<Core> available_cores() {
   cpu_set_t allowed;
-  if (::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return {{::sched_getcpu()}, {}};
-  Cores cores;
-  std::set<std::string> seen;
+  if (::sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
+    return {{core_folder(::sched_getcpu()), {::sched_getcpu()}}};
+  }
+  std::vector<Core> cores;
   for (int processor = 0; processor < CPU_SETSIZE; ++processor) {
     if (!CPU_ISSET(processor, &allowed)) continue;
-    (seen.insert(core_of(processor)).second ? cores.own : cores.siblings).push_back(processor);
+    const std::string folder = core_folder(processor);
+    auto core = std::ranges::find(cores, folder, &Core::folder);
+    if (core == cores.end()) core = cores.insert(core, {folder, {}});
+    core->processors.push_back(processor);
   }
   return cores;
 }
 
-void stay_on(int processor) {
+void stay_on(const std::vector<int>& processors) {
   cpu_set_t only;
   CPU_ZERO(&only);
-  CPU_SET(processor, &only);
+  for (const int processor : processors) CPU_SET(processor, &only);
   ::sched_setaffinity(0, sizeof only, &only);
 }
 

@@ -5,16 +5,15 @@
 
 namespace chase::sweep {
 
-/// The processors that this process may use.
-struct Cores {
-  std::vector<int> own;       ///< One processor of each core.
-  std::vector<int> siblings;  ///< The other hardware threads of those cores.
+struct Core {
+  std::string folder;           ///< In /sys, and the same whichever of its threads is asked.
+  std::vector<int> processors;  ///< Those of its hardware threads that this thread may use.
 };
 
-Cores available_cores();
+std::vector<Core> available_cores();
 
-/// Keeps this process on one processor.
-void stay_on(int processor);
+/// Keeps this thread, and the threads and processes that it starts, on these processors.
+void stay_on(const std::vector<int>& processors);
 
 /// A JSON object: Chase's version, the compiler, the processor and the clock.
 std::string describe_machine();

@@ -1,17 +1,17 @@
 // cluster.h in a program that was built without MPI.
-#include <stdexcept>
-
 #include "scenarios/sweep/cluster.h"
-#include "scenarios/sweep/launcher.h"
 
 namespace chase::sweep {
 
-void join_ranks() {
-  if (!launched_with_others()) return;
-  throw std::invalid_argument(
-      "this chase was built without MPI, so its ranks would all do the same work; build it with "
-      "-DCHASE_MPI=ON, or give each process a --shard");
+void join_ranks(const Launch& launch, const std::string& /*job*/) {
+  launch.refuse("this chase was built without MPI; build it with -DCHASE_MPI=ON");
 }
+
+void leave_ranks() {}
+
+void end_mpi() {}
+
+bool all_ranks_agree(const std::string& /*text*/) { return true; }
 
 Shard own_rank() { return {}; }
 

@@ -1,44 +1,21 @@
 #include "scenarios/sweep/sweep.h"
 
-#include <set>
+#include <algorithm>
+#include <stdexcept>
 
 #include <nlohmann/json.hpp>
 
 #include "cpd/support/error.h"
-#include "cpd/support/input_file.h"
 #include "cpd/support/message.h"
 #include "cpd/support/text.h"
 #include "scenarios/sweep/cluster.h"
 #include "scenarios/sweep/crew.h"
-#include "scenarios/sweep/machine.h"
+#include "scenarios/sweep/recipe.h"
 #include "scenarios/sweep/results_folder.h"
-#include "scenarios/sweep/sha256.h"
 #include "scenarios/sweep/workers.h"
 
 namespace chase::sweep {
 namespace {
-
-Json hash_inputs(const Experiment& experiment) {
-  Json inputs = Json::array();
-  std::set<std::string> seen;
-  for (const std::string& path : experiment.input_files()) {
-    if (!seen.insert(path).second) continue;
-    inputs.push_back({{"path", path}, {"sha256", sha256(read_file(path))}});
-  }
-  return inputs;
-}
-
-std::string fingerprint_of(const Experiment& experiment, const Json& inputs) {
-  std::string all = concat(CHASE_VERSION, '\n', experiment.settings());
-  for (const Json& input : inputs) all += input.at("sha256").get<std::string>();
-  return sha256(all).substr(0, 16);
-}
-
-std::size_t job_count(const Experiment& experiment) {
-  std::size_t count = 0;
-  for (const PassSize size : experiment.passes()) count += size.jobs();
-  return count;
-}
 
 // Shards take the heats in turn, so each gets its share of every map, long chases and short.
 std::vector<std::vector<bool>> wanted_jobs(const Experiment& experiment, Shard shard,
@@ -58,26 +35,58 @@ std::vector<std::vector<bool>> wanted_jobs(const Experiment& experiment, Shard s
   return passes;
 }
 
-void run_passes(Experiment& experiment, const std::vector<std::vector<bool>>& wanted,
-                const Crew& crew, const JournalWriter& journal, const Progress& progress) {
+// Returns the most workers that ran at once. Cores are claimed anew for each pass, since others
+// may have come free. No rank holds any while it waits for the rest, which may need them.
+std::size_t run_passes(Experiment& experiment, const std::vector<std::vector<bool>>& wanted,
+                       const JournalWriter& journal, const SweepOptions& options,
+                       const std::function<void()>& on_wait) {
   const std::vector<PassSize> sizes = experiment.passes();
   std::size_t total = 0;
   for (const std::vector<bool>& jobs : wanted) total += std::ranges::count(jobs, true);
   std::size_t first_job = 0;
   std::size_t done = 0;
+  std::size_t most_workers = 0;
+  using Use = CoreClaim::Use;
+  Use use = experiment.has_time_limits() ? Use::timed : Use::untimed;
   for (std::size_t pass = 0; pass < sizes.size(); first_job += sizes[pass++].jobs()) {
     const std::size_t count = std::ranges::count(wanted[pass], true);
     if (count == 0) continue;
+    const CoreClaim cores(options.workers, use, on_wait);
+    if (cores.is_shared() && std::exchange(use, Use::sharing) != Use::sharing) {
+      options.warn(
+          "no core is free, so this sweep shares them with another that has no time "
+          "limits; that slows both, but changes no move");
+    }
+    most_workers = std::max(most_workers, cores.seats().size());
     run_in_workers(
-        *experiment.open(pass), sizes[pass], wanted[pass], crew,
+        *experiment.open(pass), sizes[pass], wanted[pass],
+        {cores.seats(), options.timeout, options.on_long_job},
         [&](std::size_t job, const experiments::Row& row) {
           journal.add(first_job + job, journal_entry(row));
         },
         [&](std::size_t done_in_pass) {
-          if (progress) progress(done + done_in_pass, total);
+          if (options.progress) options.progress(done + done_in_pass, total);
         });
     done += count;
   }
+  return most_workers;
+}
+
+Json agreed_recipe(const Experiment& experiment, const SweepOptions& options) {
+  Json recipe;
+  together([&] {
+    recipe = recipe_of(experiment, options.program);
+    check_names(options.keep, recipe);
+  });
+  const bool same = all_ranks_agree(recipe.at("fingerprint"));
+  together([&] {
+    if (same) return;
+    throw std::invalid_argument(
+        concat("the ranks differ in their suites, inputs or code, so their "
+               "rows cannot join in ",
+               options.folder.string(), "; start them alike, or give each its own --output"));
+  });
+  return recipe;
 }
 
 // Notes, figures and published values may be edited after a sweep, with no need to repeat it.
@@ -90,26 +99,27 @@ Json redescribed(Json manifest, const Json& description, const Experiment& exper
 
 }  // namespace
 
-SweepSummary run_sweep(Experiment& experiment, Json manifest, const SweepOptions& options) {
+SweepSummary run_sweep(Experiment& experiment, Json manifest, SweepOptions options) {
   const Shard rank = own_rank();
   const Shard shard = options.shard.value_or(rank);
-  Json inputs;
-  together([&] { inputs = hash_inputs(experiment); });
-  const std::string fingerprint = fingerprint_of(experiment, inputs);
-  ResultsFolder folder(options.folder, fingerprint);
+  ResultsFolder folder(options.folder, agreed_recipe(experiment, options), options.keep);
   SweepSummary summary{.rows = job_count(experiment), .leads = rank.number == 1};
+  if (!summary.leads) options.progress = {};
+  const std::function<void()> on_wait = [&, said = !summary.leads]() mutable {
+    if (std::exchange(said, true)) return;
+    options.warn("other sweeps, running or suspended, hold every core; waiting for one");
+  };
 
-  Crew crew{.timeout = options.timeout, .on_long_job = options.on_long_job};
   std::optional<Json> finished;
   together([&] {
-    crew.processors = seat_workers(options.workers, experiment.has_time_limits());
-    if (summary.leads)
-      folder.occupy(options.shard ? Descriptor::Lock::shared : Descriptor::Lock::alone);
+    options.workers = crew_size(options.workers, experiment.has_time_limits());
+    if (!summary.leads) return;
+    folder.occupy(options.shard ? Descriptor::Lock::shared : Descriptor::Lock::alone);
     if (!options.restart) finished = folder.finished_manifest();
   });
   if (first_rank_with(finished.has_value())) {
     summary.resumed = summary.done = summary.rows;
-    if (finished && summary.leads && !options.shard) {
+    if (finished && !options.shard) {
       summary.failures = finished->at("failures");
       const Json current = redescribed(*finished, manifest, experiment);
       // Without regard to order, which an erased and restored key would change.
@@ -119,24 +129,31 @@ SweepSummary run_sweep(Experiment& experiment, Json manifest, const SweepOptions
     return summary;
   }
   together([&] { folder.check_writable(); });
-  together([&] { experiment.prepare(rank); });
   together([&] {
-    if (options.restart && summary.leads) remove_journal(folder.journal());
+    // A build would disturb the timed chases of another sweep.
+    const CoreClaim cores(available_cores().size(), CoreClaim::Use::sharing, on_wait);
+    experiment.prepare(rank);
+  });
+  std::optional<JournalWriter> journal;
+  together([&] {
+    if (summary.leads) journal = folder.begin(experiment, shard, options.restart, options.warn);
   });
   std::vector<std::vector<bool>> wanted;
   together([&] {
-    const JournalContents known(folder.journal(), summary.rows, fingerprint);
+    if (!journal) journal = folder.join(shard);
+    const JournalContents known = folder.journal_rows(summary.rows);
     summary.resumed = known.row_count();
     wanted = wanted_jobs(experiment, shard, known);
   });
+  std::size_t workers = 0;
   together([&] {
-    const JournalWriter journal(folder.journal(), fingerprint, shard, describe_machine());
     if (options.on_journal) options.on_journal();
-    run_passes(experiment, wanted, crew, journal, summary.leads ? options.progress : Progress{});
+    workers = run_passes(experiment, wanted, *journal, options, on_wait);
+    journal.reset();
   });
   if (!summary.leads) return summary;
 
-  const JournalContents rows(folder.journal(), summary.rows, fingerprint);
+  const JournalContents rows = folder.journal_rows(summary.rows);
   summary.done = rows.row_count();
   if (options.shard) return summary;
   if (summary.done < summary.rows) {
@@ -144,10 +161,9 @@ SweepSummary run_sweep(Experiment& experiment, Json manifest, const SweepOptions
                      "rows are missing; every rank must see this folder, and nothing else may "
                      "change it"));
   }
-  manifest.update({{"workers", crew.processors.size()},
+  manifest.update({{"workers", workers > 0 ? workers : options.workers},
                    {"ranks", rank.count},
-                   {"timeout", options.timeout.name},
-                   {"inputs", inputs}});
+                   {"timeout", options.timeout.name}});
   experiment.prepare({});
   experiment.describe(manifest);
   summary.failures = folder.finish(experiment.columns(), rows, manifest);

@@ -4,9 +4,11 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <string>
 
 #include "cpd/harness/limit.h"
 #include "cpd/support/progress.h"
+#include "scenarios/sweep/earlier_sweep.h"
 #include "scenarios/sweep/experiment.h"
 
 // Running an experiment into a folder; docs/reference/experiments.md has the rules.
@@ -14,11 +16,14 @@ namespace chase::sweep {
 
 struct SweepOptions {
   std::filesystem::path folder{};
+  std::string program{};    ///< program_code(), from before MPI has loaded its plug-ins.
   std::size_t workers = 0;  ///< In this process's crew; 0 means one a core.
   Limit timeout{};
   bool restart = false;
+  Keep keep{};
   std::optional<Shard> shard{};  ///< Run this share, and leave its rows in the journal.
   Progress progress{};
+  std::function<void(const std::string&)> warn{};
   std::function<void()> on_long_job{};  ///< See Crew.
   std::function<void()> on_journal{};   ///< From this call on, a sweep that stops can be resumed.
 };
@@ -34,6 +39,6 @@ struct SweepSummary {
 
 /// `manifest` holds what the suite says of itself. Throws InputError if the folder holds another
 /// sweep, and IoError if it is in use or cannot be written.
-SweepSummary run_sweep(Experiment& experiment, Json manifest, const SweepOptions& options);
+SweepSummary run_sweep(Experiment& experiment, Json manifest, SweepOptions options);
 
 }  // namespace chase::sweep

@@ -82,7 +82,7 @@ class Pool {
   }
 
   void work(std::size_t seat) {
-    if (crew_.processors[seat]) stay_on(*crew_.processors[seat]);
+    stay_on({crew_.processors[seat]});
     Desk& desk = desks_[seat];
     pass_.set_up_worker();
     desk.set_up = true;

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <functional>
-#include <optional>
 #include <vector>
 
 #include "cpd/harness/limit.h"
@@ -11,9 +10,8 @@
 namespace chase::sweep {
 
 struct Crew {
-  /// The processor of each worker, or none for a worker that may roam.
-  std::vector<std::optional<int>> processors{};
-  Limit timeout{};  ///< For one job.
+  std::vector<int> processors{};  ///< That of each worker.
+  Limit timeout{};                ///< For one job.
   /// Called again and again while a job is over a minute old.
   std::function<void()> on_long_job{};
 };

@@ -259,7 +259,7 @@ def test_ctrl_c_ends_a_sweep_which_then_resumes(arena):
     with pytest.raises(KeyboardInterrupt):
         chase.sweep(suite(["mtscopa", hunter(interrupt)]), "out", workers=1)
     hunter(lambda self, view, budget: self.world.database.first_move(view.position, view.target))
-    rows = pd.read_csv(chase.sweep("suite.toml", "out"))
+    rows = pd.read_csv(chase.sweep("suite.toml", "out", keep=["mtscopa"]))
     assert len(rows) == 24 and walks(rows, "probe") == walks(rows, "mtscopa")
 
 

@@ -4,7 +4,7 @@ target_link_libraries(chase_faulty PRIVATE chase_cli)
 set(environment
   CHASE=$<TARGET_FILE:chase>
   CHASE_FAULTY=$<TARGET_FILE:chase_faulty>
-  CHASE_MPI=$<BOOL:${CHASE_MPI}>
+  CHASE_MPI=$<TARGET_EXISTS:chase_mpi_absent>
   CHASE_SHARED=${CHASE_SHARED_DIR}
   PYTHONDONTWRITEBYTECODE=1)
 

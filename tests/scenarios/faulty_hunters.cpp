@@ -78,7 +78,7 @@ int main(int count, char** words) {  // NOLINT(bugprone-exception-escape): only 
     std::fputs("made\n", stderr);
     return Move::none;
   });
-  // Sound, but it needs OpenMP in a worker.
+  // Sound, but it needs threads in a worker.
   add("spreads", [] {
     parallel_for(2, 2, [](std::size_t) {});
     return Move::none;
@@ -106,5 +106,9 @@ int main(int count, char** words) {  // NOLINT(bugprone-exception-escape): only 
     for (const auto begun = std::clock(); std::clock() - begun < CLOCKS_PER_SEC / 3;) continue;
     return Move::none;
   });
+  // A prey that is the program's, and not Chase's.
+  mts::PreyRegistry::Entry prey = mts::prey_registry().find("still");
+  prey.name = "sits";
+  mts::prey_registry().add(prey);
   return cli::run_main(count, words);
 }

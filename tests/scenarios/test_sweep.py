@@ -6,68 +6,10 @@ import json
 import os
 import shutil
 import signal
-import subprocess
-import time
 
 import pytest
 
-SUITE = """version = 1
-hunters = {hunters}
-limits = "200exp"
-instances = 12
-[[map]]
-file = "small.map"
-"""
-
-
-def untimed(path):
-    with open(path, newline="") as file:
-        return [{column: value for column, value in row.items()
-                 if "_ns" not in column and column != "interruptions"}
-                for row in csv.DictReader(file)]
-
-
-@pytest.fixture
-def lab(chase, tmp_path):
-    """The program with faulty hunters, in a folder with a small map."""
-    chase("generate", "map", "rooms", "--width", 40, "--height", 40, "-o", "small.map")
-    chase.path = os.environ["CHASE_FAULTY"]
-    write_suite(tmp_path, "mtscopa", "iara")
-    return chase
-
-
-def write_suite(folder, *hunters, more=""):
-    (folder / "suite.toml").write_text(SUITE.format(hunters=json.dumps(hunters)) + more)
-
-
-def sweep(lab, folder, *words):
-    lab("sweep", "suite.toml", "-o", folder, *words)
-    return untimed(lab.folder / folder / "runs.csv")
-
-
-def mpirun(lab, *words, code=0):
-    if os.environ.get("CHASE_MPI") != "1":
-        pytest.skip("chase was built without MPI")
-    root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
-    # Open MPI leaks from plug-ins that it has unloaded by then, so no suppression can name them.
-    environment = {**os.environ, "LSAN_OPTIONS": "detect_leaks=0"}
-    result = subprocess.run(["mpirun", *root, "--oversubscribe", "--mca", "btl", "self,vader",
-                             "-n", "2", lab.path, *words], env=environment,
-                            cwd=lab.folder, capture_output=True, text=True, timeout=300)
-    assert result.returncode == code, result.stderr
-    return result
-
-
-def start_and_stall(lab, *words):
-    """A sweep that has some rows, and is waiting for the file `go`."""
-    write_suite(lab.folder, "mtscopa", "waits")
-    process = subprocess.Popen([lab.path, "sweep", "suite.toml", "-o", "out", "--workers", "2",
-                                *words], cwd=lab.folder, stderr=subprocess.PIPE, text=True)
-    deadline = time.monotonic() + 300
-    while not any(b"mtscopa" in file.read_bytes() for file in lab.folder.glob("out/journal/*")):
-        assert process.poll() is None and time.monotonic() < deadline
-        time.sleep(0.01)
-    return process
+from sweeps import lab_fixture, start_and_stall, sweep, untimed, write_suite  # noqa: F401
 
 
 def test_rows_are_those_of_run_for_every_combination(lab, tmp_path):
@@ -158,8 +100,7 @@ def test_a_chase_that_died_with_its_worker_has_no_part_in_any_time(lab, tmp_path
     assert any(f"leave out {len(lost)} chases" in warning for warning in report["warnings"])
 
 
-def test_a_worker_can_use_openmp_after_its_parent_has(lab, tmp_path, monkeypatch):
-    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+def test_a_worker_can_use_threads_after_its_parent_has(lab, tmp_path):
     write_suite(tmp_path, "spreads")
     assert {row["outcome"] for row in sweep(lab, "out", "--timeout", "120s")} == {"captured"}
 
@@ -221,29 +162,6 @@ def test_shards_add_up_to_a_plain_sweep(lab):
     assert "has not finished" in lab("report", "out", code=3).stderr
     assert lab.json("sweep", "suite.toml", "-o", "out")["resumed"] == 24
     assert untimed(lab.folder / "out/runs.csv") == sweep(lab, "plain")
-
-
-def test_mpi_ranks_sweep_as_one_process_does(lab, tmp_path):
-    write_suite(tmp_path, "mtscopa", "iara", "crashes")
-    result = mpirun(lab, "sweep", "suite.toml", "-o", "out", "--json")
-    assert json.loads(result.stdout)["rows"] == 36, result.stderr
-    assert json.loads((tmp_path / "out/manifest.json").read_text())["ranks"] == 2
-    assert untimed(tmp_path / "out/runs.csv") == sweep(lab, "plain")
-
-
-def test_mpi_ranks_build_the_bytes_of_one_build(lab, tmp_path):
-    result = mpirun(lab, "build", "small.map", "-o", "ranks.cpd", "--moves", "8", "--json")
-    alone = lab.json("build", "small.map", "-o", "alone.cpd", "--moves", 8)
-    assert json.loads(result.stdout)["runs"] == alone["runs"], result.stderr
-    assert (tmp_path / "ranks.cpd").read_bytes() == (tmp_path / "alone.cpd").read_bytes()
-    assert [file.name for file in tmp_path.glob("ranks*")] == ["ranks.cpd"]
-
-
-def test_an_error_in_one_rank_ends_them_all(lab, tmp_path):
-    write_suite(tmp_path, "optimal")  # which only the rank that prepares the map finds too large
-    lab("generate", "map", "rooms", "--width", 400, "--height", 400, "-o", "small.map")
-    result = mpirun(lab, "sweep", "suite.toml", "-o", "out", "--set", "prey=optimal", code=3)
-    assert result.stderr.count("suite.toml:5:") == 1, result.stderr
 
 
 def test_time_limits_need_a_processor_for_each_worker(lab):

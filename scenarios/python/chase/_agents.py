@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import TypeVar
 
 from chase import _core
+from chase._code import code_hash, late_names
 from chase._core import Budget, Move, View, World
 
 
@@ -85,6 +86,7 @@ def register(name: str, /, **parameters: Parameter) -> Callable[[Agent], Agent]:
         fields = [(key, p.help, p.default, p.least, p.most, p.decimals)
                   for key, p in parameters.items()]
         _core.add_agent(is_hunter, name, summary, fields, _maker(agent, parameters),
+                        code=lambda: code_hash(agent, fields),
                         replace=(is_hunter, name) in _registered)
         _registered.add((is_hunter, name))
         return agent
@@ -92,9 +94,12 @@ def register(name: str, /, **parameters: Parameter) -> Callable[[Agent], Agent]:
     return add
 
 
-def _maker(agent: Callable[..., object],
+def _maker(agent: type,
            parameters: dict[str, Parameter]) -> Callable[[World, dict[str, float]], object]:
     def make(world: World, values: dict[str, float]) -> object:
+        # Or the first decision to ask for a database would be timed with its build.
+        for database in sorted(late_names(agent) & {"database", "indexed_database"}):
+            getattr(world, database)
         return agent(world, **{key: values[key] if parameter.decimals else int(values[key])
                                for key, parameter in parameters.items()})
 

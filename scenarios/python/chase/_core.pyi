@@ -180,6 +180,7 @@ def add_agent(
     summary: str,
     parameters: Sequence[tuple[str, str, float, float, float, int]],
     make: Callable[[World, dict[str, float]], object],
+    code: Callable[[], str],
     replace: bool,
 ) -> None: ...
 def run_race(ground: Map | Database | None, words: list[bytes]) -> dict[str, npt.NDArray[Any]]: ...
