@@ -54,6 +54,28 @@ Section provenance(const Manifest& manifest) {
                          manifest.inputs)}};
 }
 
+// Hunters that did not run back to back may have met the machine in different states.
+void mark_separate_runs(Document& document, const Manifest& manifest) {
+  if (manifest.batches.size() < 2) return;
+  std::string mark = "Times come from separate runs of the sweep:";
+  for (const std::vector<std::string>& batch : manifest.batches) {
+    for (const std::string& hunter : batch) {
+      mark += concat(' ', hunter, &hunter == &batch.back() ? ";" : ",");
+    }
+  }
+  mark.back() = '.';
+  document.warnings.push_back(mark + " Only hunters of one run were timed back to back.");
+  const auto is_time = [](const Column& column) {
+    return column.format == Format::nanoseconds || column.key.ends_with("time_ratio");
+  };
+  for (Section& section : document.sections) {
+    for (Table& table : section.tables) {
+      if (std::ranges::none_of(table.columns, is_time)) continue;
+      table.caption += concat(table.caption.empty() ? "" : " ", mark);
+    }
+  }
+}
+
 // What the reader must know before trusting any figure.
 std::vector<std::string> caveats(const Document& document, const Manifest& manifest) {
   constexpr std::size_t kMostNames = 8;
@@ -94,6 +116,7 @@ Document make_report(const fs::path& csv, const std::string& baseline,
   Document document = analyse(csv, manifest, baseline, metrics);
   document.title = manifest.title.empty() ? "Report on " + csv.filename().string() : manifest.title;
   document.complete = manifest.complete;
+  mark_separate_runs(document, manifest);
   const std::vector<std::string> first = caveats(document, manifest);
   document.warnings.insert(document.warnings.begin(), first.begin(), first.end());
   document.sections.insert(document.sections.begin() + 1, {"Notes", manifest.notes});

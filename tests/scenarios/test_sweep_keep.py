@@ -94,6 +94,14 @@ def test_hunters_that_are_not_named_run_again(lab):
     assert manifest(lab)["batches"] == [["iara"], ["mtscopa"]]
 
 
+def test_the_report_marks_times_that_come_from_separate_runs(lab, tmp_path):
+    assert "separate runs" not in str(lab.json(*SWEEP, "--report"))
+    write_suite(tmp_path, "mtscopa", "iara", "astar")
+    mark = "separate runs of the sweep: mtscopa, iara; astar."
+    assert mark in str(lab.json(*SWEEP, "--keep", "mtscopa,iara", "--report")["warnings"])
+    assert mark in (tmp_path / "out/tables/summary.tex").read_text()
+
+
 @pytest.mark.parametrize("words", [("--restart",), ("--keep", "iara")])
 def test_no_old_report_stands_beside_new_rows(lab, tmp_path, words):
     lab(*SWEEP, "--report")
