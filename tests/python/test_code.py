@@ -21,7 +21,8 @@ class Base(chase.Hunter):
     def patience(self):
         return 10
 """,
-    "main.py": """import contextlib, dataclasses, enum, functools, logging, random, re, sys, threading
+    "main.py": """import contextlib, dataclasses, enum, functools, logging
+import random, re, sys, threading
 import numpy as np
 import chase, helper
 from bases import Base

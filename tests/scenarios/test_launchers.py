@@ -89,7 +89,8 @@ def test_a_merge_that_fails_leaves_no_shards(lab):
 
 @pytest.mark.parametrize("second", COMMANDS)
 def test_a_second_command_in_one_mpirun_says_what_to_type(lab, second):
-    message = mpirun(lab, script="$0 build small.map -o a.cpd; $0 " + " ".join(second), code=2).stderr
+    script = "$0 build small.map -o a.cpd; $0 " + " ".join(second)
+    message = mpirun(lab, script=script, code=2).stderr
     assert "its own mpirun" in message and "orte_init" not in message
     assert outputs(lab) == []
     lab("verify", "a.cpd")

@@ -102,12 +102,12 @@ class _Walk:
             return list(item.items())
         if issubclass(kind, (set, frozenset)):
             return [kind, *sorted(item, key=lambda part: re.sub("0x[0-9a-f]+", "", repr(part)))]
-        if kind is types.CodeType:
+        if issubclass(kind, types.CodeType):
             if item.co_name != "__init__":
                 self.late_names.update(item.co_names)
             return [item.co_code, item.co_consts, item.co_names, item.co_varnames, item.co_argcount,
                     item.co_kwonlyargcount, item.co_flags, getattr(item, "co_exceptiontable", b"")]
-        if kind is types.FunctionType:
+        if issubclass(kind, types.FunctionType):
             return self.parts_of_function(item)
         if issubclass(kind, types.ModuleType):
             return self.library(item.__name__) or _members(vars(item))
@@ -151,7 +151,7 @@ class _Walk:
 
     def narrowed(self, value: Any, use: dis.Instruction) -> object:
         """Of `helper.score` or `options.depth`, only the part after the dot."""
-        own_module = type(value) is types.ModuleType and not self.library(value.__name__)
+        own_module = isinstance(value, types.ModuleType) and not self.library(value.__name__)
         if own_module or type(value) in (argparse.Namespace, types.SimpleNamespace):
             if use.opname in ("LOAD_ATTR", "LOAD_METHOD"):
                 return vars(value).get(use.argval, value)
@@ -220,8 +220,9 @@ def _is_importable(kind: type) -> bool:
     """Whether it is what its name says. No class that is written in C can be anything else."""
     written_in_python = any(isinstance(part, types.FunctionType)
                             for base in kind.__mro__ for part in vars(base).values())
-    named = functools.reduce(lambda outer, name: getattr(outer, name, None),
-                             kind.__qualname__.split("."), sys.modules.get(kind.__module__))
+    named: object = sys.modules.get(kind.__module__)
+    for name in kind.__qualname__.split("."):
+        named = getattr(named, name, None)
     return named is kind or not written_in_python
 
 
