@@ -5,7 +5,7 @@ if(NOT TARGET ${zstd})
 endif()
 
 # Maps, graphs and queries: all that a program needs to use a database that is already built.
-file(GLOB searches CONFIGURE_DEPENDS search/*.cpp)
+file(GLOB searches CONFIGURE_DEPENDS oracle/*.cpp search/*.cpp)
 add_library(chase_query
   ${searches}
   database/column_index.cpp

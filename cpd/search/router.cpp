@@ -1,104 +1,191 @@
 #include "cpd/search/router.h"
 
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <mutex>
 #include <stdexcept>
-#include <utility>
 
-#include "cpd/search/cpd_search.h"
+#include "cpd/oracle/footprints.h"
+#include "cpd/oracle/oracle.h"
 #include "cpd/support/text.h"
 
 namespace chase {
 
+// An oracle for each size of unit that has been asked about.
 class Router::State {
  public:
-  explicit State(Database paths)
-      : paths_(std::move(paths)),
-        grid_(SearchGrid(paths_.map(), paths_.moves()).changeable_copy()),
-        search_(paths_, true) {}
+  State(const Map& map, Moves moves) : cells_(map, moves) {}
+
+  State(const State& other) : cells_(other.cells_) {
+    const std::scoped_lock lock(other.adding_);
+    wide_ = other.wide_;
+  }
+
+  const oracle::Ground& ground() const { return cells_.ground(); }
+
+  const oracle::Oracle& of_size(int size) const {
+    if (size == 1) return cells_;
+    if (size < 1 || size > kWidestUnit) {
+      throw std::invalid_argument(
+          concat("a unit's size must be from 1 to ", kWidestUnit, ", not ", size));
+    }
+    const std::scoped_lock lock(adding_);
+    auto found = wide_.find(size);
+    if (found == wide_.end()) found = wide_.emplace(size, oracle::footprints(ground(), size)).first;
+    return found->second;
+  }
+
+  void check(Cell cell) const {
+    if (!ground().contains(cell))
+      throw std::invalid_argument(concat("the cell ", cell, " is outside the map"));
+  }
 
   template <class Edit>
-  void change(Cell cell, Edit edit) {
-    if (!paths_.map().passable(cell)) {
-      throw std::invalid_argument(
-          concat("the cell ", cell, " cannot change, since it is ",
-                 paths_.map().contains(cell) ? "blocked in the database" : "outside the map"));
+  void change(Cell corner, Cell opposite, Edit edit) {
+    check(corner);
+    check(opposite);
+    const oracle::Box box{{std::min(corner.x, opposite.x), std::min(corner.y, opposite.y)},
+                          {std::max(corner.x, opposite.x) + 1, std::max(corner.y, opposite.y) + 1}};
+    for (Cell cell = box.low; cell.y < box.high.y; ++cell.y) {
+      for (cell.x = box.low.x; cell.x < box.high.x; ++cell.x) {
+        oracle::Tile tile = ground().tile(cell);
+        edit(tile);
+        cells_.set(cell, tile);
+      }
     }
-    const CellId id = grid_.id(cell);
-    const CellState old = grid_.state(id);
-    CellState state = old;
-    edit(state);
-    if (state == old) return;
-    grid_.set_state(id, state);
-    search_.notice(grid_, id, state.cheaper_than(old));
+    for (auto& [size, wide] : wide_) oracle::refresh_footprints(ground(), size, box, wide);
   }
 
-  // Says whether there is a path, which move_from() then follows.
-  bool route(Cell from, Cell to) {
-    if (!paths_.reachable(from, to)) return false;
-    search_.start_from(grid_, from);
-    if (!search_.leads_to(to)) search_.search(to);
-    return search_.leads_to(to);
+  std::size_t memory_bytes() const {
+    std::size_t bytes = cells_.memory_bytes();
+    const std::scoped_lock lock(adding_);
+    for (const auto& [size, wide] : wide_) bytes += wide.memory_bytes();
+    return bytes;
   }
-
-  Move move_from(Cell cell) const { return search_.move_from(cell); }
-
-  std::uint64_t cost(Cell cell) const { return grid_.state(grid_.id(cell)).cost; }
 
  private:
-  Database paths_;
-  SearchGrid grid_;
-  CpdSearch search_;
+  oracle::Oracle cells_;
+  mutable std::mutex adding_;
+  mutable std::map<int, oracle::Oracle> wide_;
 };
 
-Router::Router(Database database) {
-  if (database.map().has_terrain()) {
-    throw std::invalid_argument(
-        "a router needs the database of a map without terrain costs; use Router::set_cost instead");
-  }
-  state_ = std::make_unique<State>(std::move(database));
+namespace {
+
+std::optional<double> distance_of(const oracle::Route& route) {
+  return route.found ? std::optional(route.cost()) : std::nullopt;
+}
+
+std::vector<oracle::Route> routes_of(const oracle::Oracle& paths, std::span<const CellPair> pairs,
+                                     std::size_t room) {
+  std::vector<oracle::Route> routes(std::min(pairs.size(), room));
+  paths.routes(pairs.first(routes.size()), routes);
+  return routes;
+}
+
+}  // namespace
+
+Router::Router(const Map& map, Moves moves) : state_(std::make_unique<State>(map, moves)) {
+  update();
+}
+
+Router::Router(const Database& database) : Router(database.map(), database.moves()) {}
+
+Router::Router(const Router& other) : state_(std::make_unique<State>(*other.state_)) {}
+
+Router& Router::operator=(const Router& other) {
+  if (this != &other) *this = Router(other);
+  return *this;
 }
 
 Router::Router(Router&& other) noexcept = default;
 Router& Router::operator=(Router&& other) noexcept = default;
 Router::~Router() = default;
 
-void Router::close(Cell cell) {
-  state_->change(cell, [](CellState& state) { state.closed = true; });
+void Router::close(Cell corner, Cell opposite) {
+  state_->change(corner, opposite, [](oracle::Tile& tile) {
+    if (tile.status == oracle::Status::open) tile.status = oracle::Status::closed;
+  });
 }
 
-void Router::open(Cell cell) {
-  state_->change(cell, [](CellState& state) { state.closed = false; });
+void Router::open(Cell corner, Cell opposite) {
+  state_->change(corner, opposite, [](oracle::Tile& tile) { tile.status = oracle::Status::open; });
 }
 
-void Router::set_cost(Cell cell, int cost) {
-  if (cost < 1 || cost > CellState::kMostCost) {
-    throw std::invalid_argument(
-        concat("a cell's cost must be from 1 to ", int{CellState::kMostCost}, ", not ", cost));
+void Router::set_cost(Cell corner, Cell opposite, double cost) {
+  if (!Map::cost_allowed(cost))
+    throw std::invalid_argument(concat("a cell's cost must be from 0.01 to 655, not ", cost));
+  const auto percent = static_cast<std::uint16_t>(std::lround(cost * 100));
+  state_->change(corner, opposite, [&](oracle::Tile& tile) { tile.percent = percent; });
+}
+
+void Router::update(int size) const { state_->of_size(size).update(); }
+
+bool Router::passable(Cell cell) const {
+  return state_->ground().tile(cell).status == oracle::Status::open;
+}
+
+bool Router::closed(Cell cell) const {
+  return state_->ground().tile(cell).status == oracle::Status::closed;
+}
+
+double Router::cost(Cell cell) const {
+  state_->check(cell);
+  return state_->ground().tile(cell).percent / 100.0;
+}
+
+Map Router::map() const {
+  Map map(state_->ground().width(), state_->ground().height());
+  for (std::size_t i = 0; i < map.cell_count(); ++i) {
+    const Cell cell = map.cell_at(i);
+    map.set_passable(cell, passable(cell));
+    map.set_cost(cell, cost(cell));
   }
-  state_->change(cell, [&](CellState& state) { state.cost = static_cast<std::uint8_t>(cost); });
+  return map;
 }
 
-Move Router::first_move(Cell from, Cell to) {
-  return from != to && state_->route(from, to) ? state_->move_from(from) : Move::none;
+Moves Router::moves() const { return state_->ground().moves(); }
+
+std::size_t Router::memory_bytes() const { return state_->memory_bytes(); }
+
+Move Router::first_move(Cell from, Cell to, int size) const {
+  return state_->of_size(size).route(from, to).move;
 }
 
-std::vector<Cell> Router::path(Cell from, Cell to) {
-  if (!state_->route(from, to)) return {};
-  std::vector<Cell> cells{from};
-  while (cells.back() != to) cells.push_back(step(cells.back(), state_->move_from(cells.back())));
+std::vector<Cell> Router::path(Cell from, Cell to, int size) const {
+  std::vector<Cell> cells;
+  state_->of_size(size).find_path(from, to, cells);
   return cells;
 }
 
-std::optional<double> Router::distance(Cell from, Cell to) {
-  if (!state_->route(from, to)) return std::nullopt;
-  PathLength doubled;
-  for (Cell at = from; at != to;) {
-    const Move move = state_->move_from(at);
-    const Cell next = step(at, move);
-    (is_diagonal(move) ? doubled.diagonal : doubled.straight) +=
-        state_->cost(at) + state_->cost(next);
-    at = next;
-  }
-  return doubled.cost() / 2;
+std::optional<double> Router::distance(Cell from, Cell to, int size) const {
+  return distance_of(state_->of_size(size).route(from, to));
+}
+
+void Router::first_moves(std::span<const CellPair> pairs, std::span<Move> moves, int size) const {
+  std::ranges::transform(routes_of(state_->of_size(size), pairs, moves.size()), moves.begin(),
+                         &oracle::Route::move);
+}
+
+void Router::distances(std::span<const CellPair> pairs, std::span<std::optional<double>> distances,
+                       int size) const {
+  std::ranges::transform(routes_of(state_->of_size(size), pairs, distances.size()),
+                         distances.begin(), distance_of);
+}
+
+std::optional<Cell> Router::nearest_goal(Cell from, std::span<const Cell> goals, int size) const {
+  return state_->of_size(size).nearest_goal(from, goals);
+}
+
+void Router::first_moves_to_nearest(std::span<const Cell> starts, std::span<const Cell> goals,
+                                    std::span<Move> moves, int size) const {
+  std::vector<oracle::Route> routes(std::min(starts.size(), moves.size()));
+  state_->of_size(size).routes(starts.first(routes.size()), goals, routes);
+  std::ranges::transform(routes, moves.begin(), &oracle::Route::move);
+}
+
+std::optional<Cell> Router::nearest_reachable(Cell from, Cell goal, int size) const {
+  return state_->of_size(size).nearest_reachable(from, goal);
 }
 
 }  // namespace chase

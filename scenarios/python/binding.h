@@ -24,6 +24,7 @@ using py::literals::operator""_a;
 
 void bind_maps(py::module_& module);
 void bind_databases(py::module_& module);
+void bind_router(py::module_& module);
 void bind_agents(py::module_& module);
 void bind_experiments(py::module_& module);
 void bind_program(py::module_& module);

@@ -3,7 +3,6 @@
 
 #include "cpd/build/build.h"
 #include "cpd/database/database_writer.h"
-#include "cpd/search/router.h"
 #include "cpd/support/text.h"
 #include "scenarios/python/batches.h"
 #include "scenarios/python/binding.h"
@@ -157,18 +156,6 @@ void bind_reader(py::module_& module, const char* name,
       "file are not read, so damage to them can give wrong answers.");
 }
 
-void bind_router(py::module_& module) {
-  py::class_<Router>(module, "Router", "Shortest paths after cells close or become dearer.",
-                     py::is_final())
-      .def(py::init<Database>(), "database"_a)
-      .def("close", &Router::close, "cell"_a)
-      .def("open", &Router::open, "cell"_a)
-      .def("set_cost", &Router::set_cost, "cell"_a, "cost"_a, "A cost is from 1 to 100.")
-      .def("first_move", &Router::first_move, "start"_a, "goal"_a)
-      .def("path", &Router::path, "start"_a, "goal"_a)
-      .def("distance", &Router::distance, "start"_a, "goal"_a);
-}
-
 }  // namespace
 
 void bind_databases(py::module_& module) {
@@ -180,7 +167,6 @@ void bind_databases(py::module_& module) {
   bind_reader<Database>(module, "read_database", read_database, parse_database);
   bind_reader<GraphDatabase>(module, "read_graph_database", read_graph_database,
                              parse_graph_database);
-  bind_router(module);
 }
 
 }  // namespace chase::python

@@ -81,6 +81,7 @@ PYBIND11_MODULE(_core, module) {
   bind_moves(module);
   bind_maps(module);
   bind_databases(module);
+  bind_router(module);
   bind_agents(module);
   bind_experiments(module);
   bind_program(module);

@@ -1,8 +1,10 @@
 add_executable(chase_bench
+  battle.cpp
   build_bench.cpp
   chase_bench.cpp
   main.cpp
   query_bench.cpp
+  router_bench.cpp
   workload.cpp)
 target_compile_definitions(chase_bench PRIVATE CHASE_DEFAULT_MAP="${PROJECT_SOURCE_DIR}/maps/caves.map")
 target_link_libraries(chase_bench PRIVATE chase::build chase_experiments benchmark::benchmark)

@@ -50,6 +50,9 @@ def test_the_game_routes_round_a_door_and_needs_only_zstd(prefix, tmp_path):
     run(tmp_path / "bake", tmp_path / "level.cpd")
     assert run(tmp_path / "game", tmp_path / "level.cpd").splitlines() == [
         "open: 2,0 3,0 4,0", "closed: 2,0 2,1 2,2 2,3 3,3 4,3 4,2 4,1 4,0"]
+    assert run(tmp_path / "battle").splitlines() == [
+        "digging from 39,5", "500 units reached a mine", "a cart of 2 x 2 is too wide",
+        "in a wider tunnel it follows"]
     needed = set(re.findall(r"NEEDED.*\[lib([^.]+)", run("readelf", "-d", tmp_path / "game")))
     runtimes = {"c", "m", "gcc_s", "stdc++", "asan", "ubsan", "resolv"}  # with the sanitizers'
     assert needed - runtimes == {"zstd"}

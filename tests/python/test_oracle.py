@@ -192,7 +192,6 @@ def test_the_router_goes_round_closed_and_dear_cells(database):
     (lambda db: db.save("absent/a.cpd"), OSError, "absent/a.cpd"),
     (lambda db: db.save("a.cpd", form="maped"), ValueError, "did you mean 'mapped'"),
     (lambda db: db.map.passable.fill(0), ValueError, "read-only"),
-    (lambda db: chase.Router(db).close((1, 1)), ValueError, "1,1"),
     (lambda _: chase.step((0, 0), 9), TypeError, "incompatible"),
 ])
 def test_mistakes_raise_the_fitting_exception(database, call, error, message):

@@ -8,3 +8,6 @@ target_link_libraries(bake PRIVATE chase::build)
 
 add_executable(game game.cpp)
 target_link_libraries(game PRIVATE chase::query)
+
+add_executable(battle battle.cpp)
+target_link_libraries(battle PRIVATE chase::query)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cpd/oracle/frame.h"
+#include "cpd/oracle/oracle.h"
+
+// A unit of `size` cells a side moves as a single cell does on a map of its footprints, where each
+// cell stands for the square that has it at the top left. A diagonal step that cuts no corner there
+// sweeps only open cells here.
+namespace chase::oracle {
+
+Oracle footprints(const Ground& ground, int size);
+
+/// After edits of `ground` inside `edited`.
+void refresh_footprints(const Ground& ground, int size, const Box& edited, Oracle& footprints);
+
+}  // namespace chase::oracle

@@ -1,0 +1,128 @@
+#include "cpd/oracle/frame.h"
+
+#include <algorithm>
+#include <limits>
+#include <span>
+#include <vector>
+
+namespace chase::oracle {
+namespace {
+
+constexpr std::uint32_t kLeafCells = 12;
+constexpr std::uint32_t kPatchCells = 80;
+constexpr std::int64_t kPatchArea = 1024;
+
+Move turned(Move side, unsigned quarters) {
+  return static_cast<Move>((static_cast<unsigned>(side) + quarters) % 4);
+}
+
+Ground::Id* list_side(const Ground& ground, const Frame& frame, std::size_t age, Ground::Id* out) {
+  const Box& box = frame.box;
+  const Move side = frame.sides[age];
+  const bool level = side == Move::north || side == Move::south;
+  const Move along = level ? Move::east : Move::south;
+  const Move inward = turned(side, 2);
+  const Cell first{side == Move::east ? box.high.x - 1 : box.low.x,
+                   side == Move::south ? box.high.y - 1 : box.low.y};
+  // A corner lies on the older of its two sides.
+  const auto add_corner = [&](Ground::Id next, Move beyond) {
+    const Ground::Id corner = ground.after(next, beyond);
+    if (ground.moves() == Moves::eight && ground.open(corner) && ground.open(next) &&
+        ground.open(ground.after(corner, inward)) && ground.open(ground.after(next, inward)) &&
+        std::find(frame.sides.begin() + age, frame.sides.end(), beyond) != frame.sides.end()) {
+      *out++ = corner;
+    }
+  };
+  const Ground::Id start = ground.after(ground.id(first), side);
+  const Ground::Id stride = ground.after(0, along);
+  const Ground::Id across = ground.after(0, inward);
+  const Ground::Id end = start + stride * (level ? box.high.x - box.low.x : box.high.y - box.low.y);
+  add_corner(start, turned(along, 2));
+  for (Ground::Id at = start; at != end; at += stride) {
+    *out = at;
+    out += static_cast<int>(ground.open(at)) & static_cast<int>(ground.open(at + across));
+  }
+  add_corner(end - stride, along);
+  return out;
+}
+
+struct Candidate {
+  double price = std::numeric_limits<double>::infinity();
+  Cut cut;
+};
+
+void try_lines(std::span<const std::uint32_t> counts, std::uint32_t open, Cut::Line line,
+               Candidate& best) {
+  std::uint32_t before = 0;
+  for (Cut cut{line, 0}; const std::uint32_t count : counts) {
+    const double pairs_parted = static_cast<double>(before) * (open - before - count);
+    if (pairs_parted > 0) {
+      const double price = (count + 1) / (pairs_parted * pairs_parted);
+      if (price < best.price) best = {price, cut};
+    }
+    before += count;
+    ++cut.at;
+  }
+}
+
+}  // namespace
+
+Frame Frame::part(Cut cut, int side) const {
+  Frame part{box.part(cut, side), sides};
+  const Move newest = turned(cut.line == Cut::Line::column ? Move::east : Move::south, 2 * side);
+  const auto place = std::ranges::find(part.sides, newest);
+  std::rotate(place, place + 1, part.sides.end());
+  return part;
+}
+
+std::size_t list_border(const Ground& ground, const Frame& frame, Ground::Id* border) {
+  Ground::Id* end = border;
+  for (std::size_t age = 0; age < frame.sides.size(); ++age)
+    end = list_side(ground, frame, age, end);
+  return end - border;
+}
+
+Survey survey(const Ground& ground, const Box& box) {
+  const std::int32_t width = box.high.x - box.low.x;
+  const std::int32_t height = box.high.y - box.low.y;
+  thread_local std::vector<std::uint32_t> counts;
+  counts.assign(width + height, 0);
+  const std::span columns = std::span(counts).first(width);
+  const std::span rows = std::span(counts).last(height);
+  std::uint32_t open = 0;
+  for (std::int32_t y = 0; y < height; ++y) {
+    const Ground::Id first = ground.id({box.low.x, box.low.y + y});
+    std::uint32_t in_row = 0;
+    for (std::int32_t x = 0; x < width; ++x) {
+      columns[x] += ground.open(first + x) ? 1 : 0;
+      in_row += ground.open(first + x) ? 1 : 0;
+    }
+    rows[y] = in_row;
+    open += in_row;
+  }
+  if (open <= kLeafCells && is_patch(box, open)) return {open, {}};
+  // Solid rock is halved, so that digging in it never has much of it to survey.
+  Candidate best{.cut = width > height ? Cut{Cut::Line::column, width / 2}
+                                       : Cut{Cut::Line::row, height / 2}};
+  if (open > kLeafCells) {
+    try_lines(columns, open, Cut::Line::column, best);
+    try_lines(rows, open, Cut::Line::row, best);
+  }
+  return {open, best.cut};
+}
+
+bool is_patch(const Box& box, std::uint32_t open) {
+  return open <= kPatchCells && box.area() <= kPatchArea;
+}
+
+bool is_plain_patch(const Ground& ground, const Box& box) {
+  if (box.area() > kPatchCells || box.area() == 0) return false;
+  for (std::int32_t y = box.low.y - 1; y <= box.high.y; ++y) {
+    for (Ground::Id id = ground.id({box.low.x - 1, y}); id <= ground.id({box.high.x, y}); ++id) {
+      if (!ground.open(id) || ground.percent(id) != Tile{}.percent) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace chase::oracle
