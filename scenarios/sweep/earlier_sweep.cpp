@@ -151,7 +151,7 @@ std::vector<Names> batches_after(const EarlierSweep& earlier, const Names& hunte
   const Json& before = part_of(earlier.record, "batches");
   for (const Json& batch : before) {
     add([&](const std::string& name) {
-      return kept.contains(name) && std::find(batch.begin(), batch.end(), name) != batch.end();
+      return kept.contains(name) && std::ranges::count(batch, Json(name)) > 0;
     });
   }
   if (before.empty()) add([&](const std::string& name) { return kept.contains(name); });

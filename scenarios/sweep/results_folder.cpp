@@ -59,7 +59,7 @@ Json machines_in(const Json& record) {
 Json machines_of(const JournalContents& rows) {
   Json machines = Json::array();
   const auto add = [&](const Json& machine) {
-    const bool known = std::find(machines.begin(), machines.end(), machine) != machines.end();
+    const bool known = std::ranges::count(machines, machine) > 0;
     if (machine.is_object() && !machine.empty() && !known) machines.push_back(machine);
   };
   for (const Json& machine : machines_in(object_in(rows.plan()))) add(machine);

@@ -90,11 +90,14 @@ Json agreed_recipe(const Experiment& experiment, const SweepOptions& options) {
 }
 
 // Notes, figures and published values may be edited after a sweep, with no need to repeat it.
-Json redescribed(Json manifest, const Json& description, const Experiment& experiment) {
+void redescribe(const ResultsFolder& folder, const Json& finished, const Json& description,
+                const Experiment& experiment) {
+  Json manifest = finished;
   for (const char* key : {"notes", "figures", "published"}) manifest.erase(key);
   manifest.update(description);
   experiment.describe(manifest);
-  return manifest;
+  // Without regard to order, which an erased and restored key would change.
+  if (nlohmann::json(manifest) != nlohmann::json(finished)) folder.write_manifest(manifest);
 }
 
 }  // namespace
@@ -121,9 +124,7 @@ SweepSummary run_sweep(Experiment& experiment, Json manifest, SweepOptions optio
     summary.resumed = summary.done = summary.rows;
     if (finished && !options.shard) {
       summary.failures = finished->at("failures");
-      const Json current = redescribed(*finished, manifest, experiment);
-      // Without regard to order, which an erased and restored key would change.
-      if (nlohmann::json(current) != nlohmann::json(*finished)) folder.write_manifest(current);
+      redescribe(folder, *finished, manifest, experiment);
     }
     summary.was_finished = true;
     return summary;
