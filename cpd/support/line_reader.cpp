@@ -2,63 +2,25 @@
 
 #include <algorithm>
 #include <cstring>
+#include <locale>
 #include <utility>
 
 namespace chase {
 namespace {
 
-void append_utf8(char32_t code, std::string& out) {
-  if (code < 0x80) {
-    out += static_cast<char>(code);
-    return;
-  }
-  const int tail = code < 0x800 ? 1 : (code < 0x10000 ? 2 : 3);
-  out += static_cast<char>((0xff80U >> tail) | (code >> (6 * tail)));
-  for (int i = tail - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3f));
-}
-
-// Returns how many bytes it used: all, unless they end within a character.
-std::size_t append_utf16(std::string_view bytes, bool big_endian, std::string& out) {
-  const auto unit = [&](std::size_t offset) {
-    const char32_t first = static_cast<unsigned char>(bytes[offset]);
-    const char32_t second = static_cast<unsigned char>(bytes[offset + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::size_t used = 0;
-  for (; used + 1 < bytes.size(); used += 2) {
-    char32_t code = unit(used);
-    const bool starts_pair = code >> 10 == 0x36;
-    if (starts_pair && used + 3 >= bytes.size()) break;
-    if (starts_pair && unit(used + 2) >> 10 == 0x37) {
-      used += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10 | (unit(used) & 0x3ff));
-    }
-    append_utf8(code, out);
-  }
-  return used;
-}
+constexpr std::string_view kLittleEndianMark = "\xff\xfe";
+constexpr std::string_view kBigEndianMark = "\xfe\xff";
 
 }  // namespace
 
 LineReader::LineReader(Input input, const FileFormat& format)
-    : input_(std::move(input)), format_(format), encoding_(encoding_of(input_.head())) {
+    : input_(std::move(input)), format_(format) {
   if (input_.head().starts_with("\x1f\x8b") || input_.head().starts_with("PK\x03\x04")) {
     refuse("a compressed archive; unpack it first");
   }
   decode_block();
   if (text_.starts_with("\xef\xbb\xbf")) offset_ = 3;
   input_.limit_to(format);
-}
-
-// Our formats start with ASCII, so UTF-16 without a mark shows as a zero in every other byte.
-LineReader::Encoding LineReader::encoding_of(std::string_view head) {
-  const auto has_high_byte_at = [&](std::size_t high) {
-    const bool marked = head[high] == '\xfe' && head[1 - high] == '\xff';
-    return marked || (head[high] == 0 && head[high + 2] == 0 && head[1 - high] != 0);
-  };
-  if (head.size() < 4) return Encoding::utf8;
-  if (has_high_byte_at(0)) return Encoding::utf16_big;
-  return has_high_byte_at(1) ? Encoding::utf16_little : Encoding::utf8;
 }
 
 void LineReader::refuse(std::string_view found) const {
@@ -76,20 +38,40 @@ void LineReader::make_room() {
   text_ = std::move(larger.append(text_));
 }
 
+// The standard library converts, so that a program which only queries needs no other.
+void LineReader::append_utf16(std::string_view block) {
+  const std::size_t high = input_.head().starts_with(kBigEndianMark) ? 0 : 1;
+  for (; block.size() >= 2; block.remove_prefix(2)) {
+    undecoded_ += static_cast<char16_t>(static_cast<std::uint8_t>(block[high]) << 8 |
+                                        static_cast<std::uint8_t>(block[1 - high]));
+  }
+  std::u8string utf8(3 * undecoded_.size(), 0);
+  std::mbstate_t state{};
+  const char16_t* used = nullptr;
+  char8_t* end = nullptr;
+  const auto result =
+      std::use_facet<std::codecvt<char16_t, char8_t, std::mbstate_t>>(std::locale::classic())
+          .out(state, undecoded_.data(), undecoded_.data() + undecoded_.size(), used, utf8.data(),
+               utf8.data() + utf8.size(), end);
+  if (result == std::codecvt_base::error) refuse("damaged UTF-16, with half of a character");
+  text_.append(reinterpret_cast<const char*>(utf8.data()), end - utf8.data());
+  undecoded_.erase(0, used - undecoded_.data());
+}
+
 bool LineReader::decode_block() {
   const std::string_view block = input_.next_block();
   if (block.empty()) return false;
   make_room();
   const std::size_t start = text_.size();
-  if (encoding_ == Encoding::utf8) {
-    text_ += block;
+  bytes_read_ += block.size();
+  if (input_.head().starts_with(kLittleEndianMark) || input_.head().starts_with(kBigEndianMark)) {
+    append_utf16(block);
   } else {
-    undecoded_ += block;
-    undecoded_.erase(0, append_utf16(undecoded_, encoding_ == Encoding::utf16_big, text_));
+    text_ += block;
   }
   if (text_.find('\0', start) != std::string::npos) {
     refuse(concat("a binary file that starts with ", quote(input_.head().substr(0, 8)),
-                  "; text has no zero bytes"));
+                  ", or UTF-16 without its byte-order mark; if it is text, save it as UTF-8"));
   }
   return true;
 }

@@ -11,8 +11,8 @@
 
 namespace chase {
 
-/// The lines of a text file however it was saved: UTF-8 or UTF-16, with or without a byte-order
-/// mark, and with LF, CRLF or CR. Every reader of users' text goes through here.
+/// The lines of a text file: UTF-8, or UTF-16 with its byte-order mark, and with LF, CRLF or CR.
+/// Every reader of users' text goes through here.
 class LineReader {
  public:
   /// It holds one line at a time. Reading throws InputError for what is not text, and past the
@@ -32,6 +32,10 @@ class LineReader {
   /// its end, where the error can say what is missing.
   bool cannot_hold(std::uint64_t bytes) const;
 
+  /// How far into the file it has come, to within a block, and the file's size if it has one.
+  std::uint64_t bytes_read() const { return bytes_read_; }
+  std::optional<std::uint64_t> size() const { return input_.size(); }
+
   /// The line that was last given.
   Location location() const { return {input_.name(), line_}; }
   std::size_t line() const { return line_; }
@@ -50,9 +54,7 @@ class LineReader {
   }
 
  private:
-  enum class Encoding : std::uint8_t { utf8, utf16_little, utf16_big };
-
-  static Encoding encoding_of(std::string_view head);
+  void append_utf16(std::string_view block);
   bool decode_block();
   void make_room();
   void check_length(std::size_t length) const;
@@ -60,9 +62,9 @@ class LineReader {
 
   Input input_;
   FileFormat format_;
-  Encoding encoding_;
-  std::string undecoded_;  // UTF-16 that waits for the rest of its character
-  std::string text_;       // UTF-8, of which the part before `offset_` is done with
+  std::uint64_t bytes_read_ = 0;
+  std::u16string undecoded_;  // UTF-16 that waits for the rest of its character
+  std::string text_;          // UTF-8, of which the part before `offset_` is done with
   std::size_t offset_ = 0;
   std::size_t lines_passed_ = 0;
   std::size_t line_ = 0;

@@ -7,7 +7,7 @@
 namespace chase {
 namespace {
 
-constexpr std::string_view kBlanks = " \t";
+bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
 
 // Swapping two neighbours is one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -63,9 +63,9 @@ std::string quote(std::string_view text) {
 }
 
 std::string_view trim(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(kBlanks);
-  if (first == std::string_view::npos) return text.substr(text.size());
-  return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::string lower_case(std::string_view text) {
@@ -88,7 +88,6 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::vector<std::string_view> words(std::string_view text) {
   constexpr std::size_t kUsualCount = 10;
-  const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
   std::vector<std::string_view> pieces;
   pieces.reserve(kUsualCount);
   for (std::string_view::const_iterator end = text.begin();;) {

@@ -53,9 +53,7 @@ std::vector<std::string> saved_forms(const std::string& text) {
           "\n" + text + "\n\n",
           "\xef\xbb\xbf" + text,
           "\xff\xfe" + little,
-          "\xfe\xff" + big,
-          little,
-          big};
+          "\xfe\xff" + big};
 }
 
 std::vector<std::string> lines_of(std::string bytes) {
@@ -77,6 +75,22 @@ TEST(LineReader, ABlockMayEndWithinALineEndOrACharacter) {
     }
     EXPECT_THAT(lines_of(wide), ElementsAre(half + "\xf0\x9f\x90\x95", "b"));
   }
+}
+
+TEST(LineReader, Utf16HasEveryWidthOfCharacterInBothOrders) {
+  using namespace std::string_literals;
+  EXPECT_THAT(lines_of("\xff\xfez\0\xe9\0\xac\x20\x3d\xd8\x15\xdc"s), ElementsAre("zé€🐕"));
+  EXPECT_THAT(lines_of("\xfe\xff\0z\0\xe9\x20\xac\xd8\x3d\xdc\x15"s), ElementsAre("zé€🐕"));
+  EXPECT_THAT(lines_of("\xff\xfe"), ElementsAre());
+}
+
+TEST(LineReader, Utf16NeedsItsMarkAndWholeCharacters) {
+  using namespace std::string_literals;
+  const std::string advice = "UTF-16 without its byte-order mark; if it is text, save it as UTF-8";
+  expect_refusals(lines_of, {{"t\0y\0p\0"s, "t", advice},
+                             {"\0t\0y\0p"s, "t", advice},
+                             {"\xff\xfe\x3d\xd8z\0"s, "t", "damaged UTF-16"},
+                             {"\xff\xfe\x15\xdcz\0"s, "t", "damaged UTF-16"}});
 }
 
 TEST(LineReader, ALimitAdmitsItsOwnSize) {
