@@ -1,7 +1,5 @@
 #include "scenarios/report/csv_reader.h"
 
-#include <csv.h>
-
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -17,6 +15,7 @@ namespace {
 constexpr FileFormat kCsvFormat{"a CSV file of runs"};
 constexpr std::size_t kMostTitleLines = 50;
 constexpr std::size_t kMostColumns = 100'000;
+constexpr std::size_t kRowsBetweenProgress = 4096;
 
 char separator_of(std::string_view header) {
   return std::ranges::max({',', ';', '\t', '|'}, {},
@@ -31,15 +30,8 @@ std::string CsvReader::key_of(std::string_view name) {
   return key;
 }
 
-void CsvReader::FreeParser::operator()(csv_parser* parser) const {
-  csv_free(parser);
-  delete parser;
-}
-
-CsvReader::CsvReader(Input input)
-    : lines_(std::move(input), kCsvFormat), parser_(new csv_parser{}) {
-  csv_init(parser_.get(), 0);
-  csv_set_blk_size(parser_.get(), Input::kBlockBytes);
+CsvReader::CsvReader(Input input, Progress progress)
+    : lines_(std::move(input), kCsvFormat), progress_(std::move(progress)) {
   read_header();
   version_ = find(experiments::kVersionColumn);
 }
@@ -51,9 +43,7 @@ void CsvReader::read_header() {
     if (lower_case(*line).find("outcome") == std::string::npos) continue;
     header_line_ = *line;
     header_location_ = lines_.location();
-    const char separator = separator_of(*line);
-    decimal_comma_ = separator == ';';
-    csv_set_delim(parser_.get(), separator);
+    separator_ = separator_of(*line);
     parse_row(*line);
     if (ends_.size() > kMostColumns) fail(concat("the header has over ", kMostColumns, " columns"));
     header_.clear();
@@ -88,30 +78,45 @@ void CsvReader::check_version() const {
   if (version > experiments::kCsvVersion) fail(newer_version(version, experiments::kCsvVersion));
 }
 
-void CsvReader::parse(std::string_view text) {
-  const auto end_field = [](void* bytes, std::size_t size, void* self) {
-    auto& reader = *static_cast<CsvReader*>(self);
-    if (size > 0) reader.fields_.append(static_cast<const char*>(bytes), size);
-    reader.ends_.push_back(reader.fields_.size());
-  };
-  const auto end_row = [](int, void* self) { static_cast<CsvReader*>(self)->row_ended_ = true; };
-  if (csv_parse(parser_.get(), text.data(), text.size(), end_field, end_row, this) != text.size()) {
-    fail(csv_strerror(csv_error(parser_.get())));
+// From after a field's opening quote to its end, which may be on a later line. Gives what is left
+// of that line. A quote that is neither doubled nor last in the field stands for itself.
+std::string_view CsvReader::parse_quoted(std::string_view line) {
+  for (;;) {
+    const std::size_t mark = line.find('"');
+    fields_ += line.substr(0, mark);
+    if (mark == std::string_view::npos) {
+      const auto more = lines_.next_verbatim();
+      if (!more || fields_.size() + ends_.size() > kCsvFormat.longest_line) {
+        fail("a quote in this row is never closed");
+      }
+      fields_ += '\n';
+      line = *more;
+      continue;
+    }
+    line.remove_prefix(mark + 1);
+    const std::string_view after = line.substr(
+        std::min(line.find_first_not_of(separator_ == '\t' ? " " : " \t"), line.size()));
+    if (after.empty() || after.front() == separator_) return after;
+    fields_ += '"';
+    if (line.front() == '"') line.remove_prefix(1);
   }
 }
 
+// RFC 4180, but for the blanks round a field, which are dropped.
 void CsvReader::parse_row(std::string_view line) {
   row_line_ = lines_.line();
-  row_ended_ = false;
   fields_.clear();
   ends_.clear();
-  for (std::size_t size = 0;; size += line.size() + 1) {
-    parse(line);
-    parse("\n");
-    if (row_ended_) return;
-    const auto more = lines_.next_verbatim();
-    if (!more || size > kCsvFormat.longest_line) fail("a quote in this row is never closed");
-    line = *more;
+  for (;; line.remove_prefix(1)) {
+    const std::string_view bare = line.substr(0, line.find(separator_));
+    if (const std::string_view text = trim(bare); text.starts_with('"')) {
+      line = parse_quoted(line.substr(line.find('"') + 1));
+    } else {
+      fields_ += text;
+      line.remove_prefix(bare.size());
+    }
+    ends_.push_back(fields_.size());
+    if (line.empty()) return;
   }
 }
 
@@ -126,6 +131,9 @@ bool CsvReader::next() {
                   header_.size()));
     }
     check_version();
+    if (progress_ && ++rows_ % kRowsBetweenProgress == 0) {
+      progress_(lines_.bytes_read(), lines_.size().value_or(0));
+    }
     return true;
   }
   return false;
@@ -162,7 +170,7 @@ std::string CsvReader::label(Column column) const {
 std::optional<double> CsvReader::number(Column column) const {
   std::string_view spelt = trim(text(column));
   if (spelt.starts_with('+')) spelt.remove_prefix(1);
-  if (const auto value = parse_number<double>(spelt); value || !decimal_comma_) return value;
+  if (const auto value = parse_number<double>(spelt); value || separator_ != ';') return value;
   std::string with_point(spelt);
   std::ranges::replace(with_point, ',', '.');
   return parse_number<double>(with_point);

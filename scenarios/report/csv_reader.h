@@ -3,15 +3,14 @@
 #include <cstddef>
 #include <filesystem>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "cpd/support/line_reader.h"
-
-struct csv_parser;  // NOLINT(readability-identifier-naming): libcsv's
+#include "cpd/support/progress.h"
 
 namespace chase::report {
 
@@ -22,8 +21,10 @@ class CsvReader {
   /// A column that the file may lack. Its fields are then blank.
   using Column = std::optional<std::size_t>;
 
-  explicit CsvReader(Input input);
-  explicit CsvReader(const std::filesystem::path& path) : CsvReader(Input::open(path)) {}
+  /// Every few thousand rows, `progress` is told the bytes read, and the file's size or else 0.
+  explicit CsvReader(Input input, Progress progress = {});
+  explicit CsvReader(const std::filesystem::path& path, Progress progress = {})
+      : CsvReader(Input::open(path), std::move(progress)) {}
 
   /// The one spelling of a column's name.
   static std::string key_of(std::string_view name);
@@ -57,21 +58,17 @@ class CsvReader {
   [[noreturn]] void fail(const std::string& cause) const { throw InputError(location(), cause); }
 
  private:
-  struct FreeParser {
-    void operator()(csv_parser* parser) const;
-  };
-
   void read_header();
   void check_version() const;
   void parse_row(std::string_view line);
-  void parse(std::string_view text);
+  std::string_view parse_quoted(std::string_view line);
   std::string_view field(std::size_t index) const;
 
   LineReader lines_;
+  Progress progress_;
+  std::size_t rows_ = 0;
   std::size_t row_line_ = 0;
-  std::unique_ptr<csv_parser, FreeParser> parser_;
-  bool decimal_comma_ = false;
-  bool row_ended_ = false;
+  char separator_ = ',';
   std::string fields_;  // end to end
   std::vector<std::size_t> ends_;
   std::vector<std::string> header_;

@@ -1,5 +1,6 @@
 """The numbers of `chase report`, against SciPy and pandas, and its reading of users' files."""
 
+import csv
 import json
 import random
 import shutil
@@ -221,6 +222,28 @@ def test_a_resaved_file_of_many_blocks_gives_the_same_numbers(chase, way):
     assert chase.json("report", path)["tables"]["ratios-by-map"] == expected
 
 
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_any_text_that_pythons_csv_writes_is_read_back(chase, separator, quoting):
+    draw = random.Random(1)
+    names = {"".join(draw.choices('ab ,;|\t\n""', k=6)).strip() + "z" for _ in range(200)}
+    rows = [scene_row(name, 1, x=1, settings=name[-2::-1]) for name in names]
+    with open(chase.folder / "runs.csv", "w", newline="") as file:
+        writer = csv.DictWriter(file, rows[0], delimiter=separator, quoting=quoting)
+        writer.writeheader()
+        writer.writerows(rows)
+    assert {row["variant"] for row in chase.json("report", ".")["tables"]["summary"]} == names
+
+
+def test_typed_rows_may_have_blanks_round_fields_and_lone_quotes(chase):
+    (chase.folder / "runs.csv").write_text(
+        'scene, variant, seed, outcome, x\n'
+        's , " a, b " , 1, finished, 1\ns, 5" wheels, 1, finished, 2\ns,"a "b" c",1,finished,3\n')
+    summary = chase.json("report", ".")["tables"]["summary"]
+    assert {row["variant"].strip(): row["mean"] for row in summary} == {
+        "a, b": 1, '5" wheels': 2, 'a "b" c': 3}
+
+
 @pytest.mark.parametrize("row, message", [
     (chase_row("new", 1, "ten"), "moves must be a whole number from 0 up, not 'ten'"),
     (chase_row("new", 1, -1), "moves must be a whole number from 0 up"),
@@ -243,6 +266,7 @@ def test_a_bad_row_is_refused_with_its_line(chase, row, message):
     ("scene,seed,outcome,x,x\n", "two columns are named 'x'"),
     ("scene,seed,outcome,x\na,1,fini", "runs.csv:2: this row has 3 fields, but the header has 4"),
     ('scene,seed,outcome\n"a,1,finished\n', "runs.csv:2: a quote in this row is never closed"),
+    ('scene,seed,outcome\n"a\n\nb",1,finished\n"c\nd",1\n', "runs.csv:5: this row has 2 fields"),
     ("scene,seed,outcome,x\na,1,finished,1\na,2,finished,l\n", "runs.csv:3: x must be a finite")])
 def test_a_bad_file_is_refused_with_the_cause(chase, text, message):
     (chase.folder / "runs.csv").write_text(text)
