@@ -264,9 +264,15 @@ NamedTexts read_pairs(const Node& list, const std::string& first, const std::str
       [&](const Node& item) { return std::pair(item[first].text(), item[second].text()); });
 }
 
-Manifest manifest_in(Input input) {
-  const std::string file = input.name();
-  const Json json = parse_json(std::move(input));
+}  // namespace
+
+void check_figure(const Setting& table, const std::string& json) {
+  read_figure(Node(Json::parse(json), table.location().file, "figure", &table));
+}
+
+Manifest read_manifest(const std::filesystem::path& path) {
+  const std::string file = path.string();
+  const Json json = parse_json(Input::open(path));
   const Node root(json, file);
   check_version(root);
   return {.title = root["title"].text(),
@@ -283,18 +289,6 @@ Manifest manifest_in(Input input) {
           .published = root["published"].list(read_overrun),
           .scenes = root["scenes"].list(read_scene),
           .figures = root["figures"].list(read_figure)};
-}
-
-}  // namespace
-
-void check_figure(const Setting& table, const std::string& json) {
-  read_figure(Node(Json::parse(json), table.location().file, "figure", &table));
-}
-
-Manifest read_manifest(const std::filesystem::path& path) { return manifest_in(Input::open(path)); }
-
-Manifest parse_manifest(std::string name, std::string bytes) {
-  return manifest_in({std::move(name), std::move(bytes)});
 }
 
 }  // namespace chase::report

@@ -82,7 +82,4 @@ void check_figure(const Setting& table, const std::string& json);
 /// Throws InputError for a file that is malformed or newer than this reader.
 Manifest read_manifest(const std::filesystem::path& path);
 
-/// The same for a file's bytes; `name` stands in the errors.
-Manifest parse_manifest(std::string name, std::string bytes);
-
 }  // namespace chase::report

@@ -2,8 +2,10 @@
 
 import csv
 import math
+import re
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 SCENARIOS = Path(__file__).resolve().parents[2] / "scenarios"
@@ -45,21 +47,42 @@ def test_each_id_of_a_trajectory_is_one_unbroken_walk(chase, tmp_path, periodic,
             assert next_frame == frame + 1 and abs(next_x - x) < 0.101
 
 
-@pytest.mark.parametrize("name, loader", [("t.csv", "load_trajectory_from_pathfinder_csv"),
-                                          ("t.txt", "load_trajectory_from_txt")])
-def test_pedpy_finds_the_frame_rate_and_the_speed_of_a_lone_walker(chase, tmp_path, name, loader):
-    pedpy = pytest.importorskip("pedpy")
+def as_pedpy_reads_csv(path):
+    """It goes by four columns, drops a time that is no plain decimal, and counts frames by time."""
+    rows = pd.read_csv(path)[["id", "t", "x", "y"]]
+    assert all(re.fullmatch(r"\d+\.?\d*", str(time)) for time in rows.t)
+    rate = round(1 / rows.groupby("id").t.diff().mean())
+    return rate, rows.assign(frame=(rows.t * rate).round())
+
+
+def as_pedpy_reads_text(path):
+    """It goes by the leading comments, in which the last unit counts, and by four columns."""
+    comments = re.match(r"(#.*\n)*", path.read_text())[0]
+    assert re.findall(r"(?:x/|in )(c?m)", comments.lower()) == ["m"]
+    rate = float(re.search(r"framerate\S* (\S+)", comments)[1])
+    return rate, pd.read_csv(path, sep=r"\s+", comment="#", usecols=range(4),
+                             names=["id", "frame", "x", "y"], dtype={"id": int, "frame": int})
+
+
+@pytest.mark.parametrize("name, read", [("t.csv", as_pedpy_reads_csv),
+                                        ("t.txt", as_pedpy_reads_text)])
+def test_pedpys_rules_give_the_frame_rate_and_the_speed_of_a_walker(chase, tmp_path, name, read):
     chase("simulate", CIRCLE, "--set", "group.walkers.count=1", "--set", "group.walkers.speed=1.2",
           "--set", "step=0.04", "--trajectories", name)
-    paths = getattr(pedpy, loader)(trajectory_file=tmp_path / name)
-    assert paths.frame_rate == 25
-    speeds = pedpy.compute_individual_speed(traj_data=paths, frame_step=5)
-    assert speeds.speed.median() == pytest.approx(1.2, rel=1e-3)
+    rate, rows = read(tmp_path / name)
+    assert rate == 25 and set(rows.id) == {0} and list(rows.frame) == list(range(len(rows)))
+    strides = (rows.x.diff(10)**2 + rows.y.diff(10)**2)**0.5
+    assert strides.median() * rate / 10 == pytest.approx(1.2, rel=1e-3)
 
 
-def test_trajectories_do_not_replace_the_scene(chase, tmp_path):
-    (tmp_path / "scene.toml").write_text(CIRCLE.read_text())
-    chase("simulate", "scene.toml", "--trajectories", "scene.toml", code=2)
+@pytest.mark.parametrize("name", ["scene.toml", "./scene.toml", "link.txt"])
+def test_trajectories_do_not_replace_the_scene(chase, tmp_path, name):
+    (tmp_path / "scene.toml").write_bytes(CIRCLE.read_bytes())
+    (tmp_path / "link.txt").symlink_to("scene.toml")
+    result = chase("simulate", "scene.toml", *FEW, "--trajectories", name, code=2)
+    assert "would overwrite the input scene.toml" in result.stderr and result.stdout == ""
+    assert (tmp_path / "scene.toml").read_bytes() == CIRCLE.read_bytes()
+    assert (tmp_path / "link.txt").is_symlink()
 
 
 @pytest.mark.parametrize("text, cause", [
