@@ -161,12 +161,13 @@ class Contraction {
   template <class L>
   [[gnu::always_inline]] void eliminate(L /*lanes*/, Front<W>& front) {
     const std::size_t stride = front.size();
+    W* const rows = front.row(0);
     Term<W>* const terms = terms_.data();
     for (std::uint32_t i = front.own(); i-- > 0;) {
       const std::uint32_t column = front.border() + i;
       std::size_t count = 0;
       W before = kNoPath<W>;
-      const W* row = front.row(i);
+      const W* row = rows + i * stride;
       for (std::uint32_t via = i + 1, end = front.own(); via < end; ++via) {
         row += stride;
         const W weight = row[column];
@@ -175,7 +176,7 @@ class Contraction {
         count += weight < std::min<W>(kNoPath<W>, before + row[column + via - i - 1]) ? 1 : 0;
         before = weight;
       }
-      L::lower(front.row(i), column, front.row(0), stride, terms, count);
+      if (count > 0) L::lower(rows + i * stride, column, rows, stride, terms, count);
     }
   }
 
@@ -188,7 +189,7 @@ class Contraction {
       const std::size_t count = needed_terms(to_own, front.links(), i, kNoPath<W>, terms_.data());
       L::lower(front.row(i), front.border() + i, front.row(0), stride, terms_.data(), count);
       W* const column = front.row(0) + front.border() + i;
-      for (std::uint32_t j = 0; j < i; ++j) column[j * stride] = to_own[j];
+      for (std::size_t j = 0; j < i; ++j) column[j * stride] = to_own[j];
       to_own[i] = 0;
       if (i > 0) front.links()[i - 1] = to_own[i - 1];
     }

@@ -8,17 +8,22 @@
 namespace chase::oracle {
 namespace {
 
-constexpr std::uint32_t kLeafCells = 12;
-constexpr std::uint32_t kPatchCells = 80;
+constexpr std::uint32_t kLeafCells = 14;
+constexpr std::uint32_t kPatchCells = 64;
 constexpr std::int64_t kPatchArea = 1024;
 
 Move turned(Move side, unsigned quarters) {
   return static_cast<Move>((static_cast<unsigned>(side) + quarters) % 4);
 }
 
-Ground::Id* list_side(const Ground& ground, const Frame& frame, std::size_t age, Ground::Id* out) {
-  const Box& box = frame.box;
-  const Move side = frame.sides[age];
+// The diagonal between two sides that meet.
+Move between(Move a, Move b) {
+  return static_cast<Move>(4 + static_cast<unsigned>(turned(a, 1) == b ? a : b));
+}
+
+// `newer` has a bit for each side whose cut came after this one's.
+Ground::Id* list_side(const Ground& ground, const Box& box, Move side, unsigned newer,
+                      Ground::Id* out) {
   const bool level = side == Move::north || side == Move::south;
   const Move along = level ? Move::east : Move::south;
   const Move inward = turned(side, 2);
@@ -27,11 +32,10 @@ Ground::Id* list_side(const Ground& ground, const Frame& frame, std::size_t age,
   // A corner lies on the older of its two sides.
   const auto add_corner = [&](Ground::Id next, Move beyond) {
     const Ground::Id corner = ground.after(next, beyond);
-    if (ground.moves() == Moves::eight && ground.open(corner) && ground.open(next) &&
-        ground.open(ground.after(corner, inward)) && ground.open(ground.after(next, inward)) &&
-        std::find(frame.sides.begin() + age, frame.sides.end(), beyond) != frame.sides.end()) {
-      *out++ = corner;
-    }
+    const Ground::Id inside = ground.after(next, inward);
+    *out = corner;
+    const bool own = (newer >> static_cast<unsigned>(beyond) & 1) != 0;
+    out += own && ground.open(inside) && contains(ground.exits(inside), between(side, beyond));
   };
   const Ground::Id start = ground.after(ground.id(first), side);
   const Ground::Id stride = ground.after(0, along);
@@ -77,8 +81,11 @@ Frame Frame::part(Cut cut, int side) const {
 
 std::size_t list_border(const Ground& ground, const Frame& frame, Ground::Id* border) {
   Ground::Id* end = border;
-  for (std::size_t age = 0; age < frame.sides.size(); ++age)
-    end = list_side(ground, frame, age, end);
+  unsigned newer = 0xf;
+  for (const Move side : frame.sides) {
+    newer &= ~(1U << static_cast<unsigned>(side));
+    end = list_side(ground, frame.box, side, newer, end);
+  }
   return end - border;
 }
 
