@@ -24,8 +24,8 @@ constexpr std::size_t kMostRedrawings = 60;  // of cells, links and marks
 constexpr std::size_t kFewAgents = 12;
 
 Colour colour_of_cost(std::uint16_t cost) {
-  if (cost == 0) return kClosed;
-  return cost == 100 ? kFloor : kCostly;
+  if (cost == 0) return shade("closed");
+  return cost == 100 ? shade("floor") : shade("costly");
 }
 
 using Frames = std::vector<const Trace::Frame*>;
@@ -120,8 +120,8 @@ class TakeAnimator {
   }
 
   std::string cells() const {
-    const std::string markup =
-        changed_cells(kFloor) + changed_cells(kCostly) + changed_cells(kClosed);
+    const std::string markup = changed_cells(shade("floor")) + changed_cells(shade("costly")) +
+                               changed_cells(shade("closed"));
     return markup.empty() ? "" : stage_.on_grid(markup);
   }
 
@@ -165,7 +165,7 @@ class TakeAnimator {
       for (const auto& [at, change] : changes[link]) data.change(at, link_path(*change));
       markup += fmt::format(R"(<path d="{}">{}</path>)", data.first(), data.held("d", seconds_));
     }
-    return fmt::format(R"(<g fill="none" stroke="{}" stroke-width=".6">{}</g>)", hex(kLink),
+    return fmt::format(R"(<g fill="none" stroke="{}" stroke-width=".6">{}</g>)", hex(shade("link")),
                        markup);
   }
 
@@ -317,7 +317,7 @@ std::string overruns_text(const Trace::Take& take) {
 }
 
 std::string panel(const Trace::Take& take, const TakeAnimator& animator, const SvgStage& stage) {
-  const std::string quiet = fmt::format(R"(fill="{}")", hex(kQuiet));
+  const std::string quiet = fmt::format(R"(fill="{}")", hex(shade("quiet")));
   const std::string overruns = overruns_text(take);
   return concat(
       svg_text(0, -8, take.name, R"(font-weight="600")"),

@@ -21,19 +21,19 @@ MapPicture paint(const Map& map, std::string title, auto region_of) {
   MapPicture picture{.title = std::move(title),
                      .width = static_cast<std::uint32_t>(map.width()),
                      .height = static_cast<std::uint32_t>(map.height()),
-                     .regions = {{"blocked", 0x394150},
-                                 {"open", kFloor},
-                                 {"costly", kCostly},
-                                 {"source", kCard},
-                                 {"unreachable", 0xdfe2e8},
-                                 {"north", 0x6ea8f5},
-                                 {"east", 0xf7a35c},
-                                 {"south", 0x5fc9a0},
-                                 {"west", 0xc795e8},
-                                 {"north-east", 0xf3dc6b},
-                                 {"south-east", 0xe8708f},
-                                 {"south-west", 0xa6e3f2},
-                                 {"north-west", 0xb39b7d}}};
+                     .regions = {{"blocked", shade("blocked")},
+                                 {"open", shade("floor")},
+                                 {"costly", shade("costly")},
+                                 {"source", shade("card")},
+                                 {"unreachable", shade("unreachable")},
+                                 {"north", shade("north")},
+                                 {"east", shade("east")},
+                                 {"south", shade("south")},
+                                 {"west", shade("west")},
+                                 {"north-east", shade("north-east")},
+                                 {"south-east", shade("south-east")},
+                                 {"south-west", shade("south-west")},
+                                 {"north-west", shade("north-west")}}};
   picture.cells.resize(map.cell_count());
   for (std::size_t index = 0; index < map.cell_count(); ++index) {
     const Cell cell = map.cell_at(index);
@@ -129,7 +129,8 @@ std::string picture_svg(const MapPicture& picture, std::uint32_t scale) {
   }
   body += "</g>\n";
   if (const auto cell = picture.source) {
-    for (const auto& [colour, thickness] : {std::pair{kCard, 5}, std::pair{kInk, 2}}) {
+    for (const auto& [colour, thickness] :
+         {std::pair{shade("card"), 5}, std::pair{shade("ink"), 2}}) {
       body += fmt::format(
           R"(<circle cx="{}" cy="{}" r="{:.1f}" fill="none" stroke="{}" stroke-width="{}"/>)",
           kLeft + (cell->x + 0.5) * scale, kTop + (cell->y + 0.5) * scale, ring_radius(scale),

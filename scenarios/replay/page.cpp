@@ -1,31 +1,23 @@
 #include "scenarios/replay/page.h"
 
-#include <algorithm>
-#include <cstdint>
 #include <string_view>
+
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 
 #include "cpd/support/text.h"
 #include "page_files.h"
+#include "scenarios/drawing/palette.h"
 #include "scenarios/replay/trace_file.h"
 
 namespace chase::replay {
 namespace {
 
 std::string base64(std::string_view bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < group.size(); ++i) {
-      bits |= std::uint32_t{static_cast<std::uint8_t>(group[i])} << (16 - 8 * i);
-    }
-    for (std::size_t i = 0; i < 4; ++i) {
-      text += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63] : '=';
-    }
-  }
-  return text;
+  namespace iterators = boost::archive::iterators;
+  using Digits = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+  std::string text(Digits(bytes.data()), Digits(bytes.data() + bytes.size()));
+  return text.append((3 - bytes.size() % 3) % 3, '=');
 }
 
 void fill(std::string& page, std::string_view slot, std::string_view content) {
@@ -37,7 +29,7 @@ void fill(std::string& page, std::string_view slot, std::string_view content) {
 // Users' text reaches the page only inside the base64, and the script sets it as text.
 std::string replay_page(const Trace& trace) {
   std::string page(kPageHtml);
-  fill(page, "{{style}}", kPageCss);
+  fill(page, "{{style}}", drawing::palette_css().append(kPageCss));
   fill(page, "{{script}}",
        concat(kTraceJs, kStageJs, kActionJs, kPaneJs, kChartJs, kLegendJs, kPlayerJs));
   fill(page, "{{trace}}", base64(trace_bytes(trace)));

@@ -2,25 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <map>
 #include <utility>
 
 namespace chase::replay {
 
-Colour nth_colour(std::size_t index) {
-  constexpr std::array<Colour, 8> kColours{0x1f6feb, 0xe8590c, 0x12936a, 0xa347d1,
-                                           0xc99700, 0x0ea5c6, 0xd6336c, 0x74808f};
-  return kColours[index % kColours.size()];
-}
-
-std::string hex(Colour colour) { return fmt::format("#{:06x}", colour); }
-
 std::string svg_document(double width, double height, std::string_view title,
                          std::string_view body) {
   const std::string style = fmt::format(
       R"(font-family="system-ui, sans-serif" font-size="13" fill="{}" stroke-linecap="round")",
-      hex(kInk));
+      hex(shade("ink")));
   return experiments::svg_file(width, height, title, style, body);
 }
 

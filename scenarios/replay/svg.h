@@ -5,31 +5,17 @@
 #include <string>
 #include <string_view>
 
+#include "scenarios/drawing/palette.h"
 #include "scenarios/experiments/markup.h"
 
 // What the pictures share.
 namespace chase::replay {
 
+using drawing::Colour;
+using drawing::hex;
+using drawing::nth_colour;
+using drawing::shade;
 using experiments::svg_text;
-
-/// Colours as 0xRRGGBB. Each constant has its namesake in the light theme of page/page.css.
-using Colour = std::uint32_t;
-inline constexpr Colour kCard = 0xffffff;
-inline constexpr Colour kInk = 0x1c2330;
-inline constexpr Colour kQuiet = 0x626c7c;
-inline constexpr Colour kFloor = 0xfcfbf8;
-inline constexpr Colour kWall = 0x566073;
-inline constexpr Colour kCostly = 0xd9a21b;
-inline constexpr Colour kClosed = 0x8e2a4f;
-inline constexpr Colour kAlarm = 0xd1242f;
-inline constexpr Colour kLink = 0x7f93b2;
-inline constexpr Colour kRamp = 0x8a6d3b;
-
-/// Eight that differ, and then the same again.
-Colour nth_colour(std::size_t index);
-
-/// "#rrggbb".
-std::string hex(Colour colour);
 
 /// A whole file. `title` is plain text, and `body` is markup.
 std::string svg_document(double width, double height, std::string_view title,

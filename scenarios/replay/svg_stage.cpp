@@ -124,8 +124,9 @@ std::string SvgStage::grid() const {
       return wanted(grid.costs[y * grid.width + x]);
     });
   };
-  return on_grid(filled(cells([](int cost) { return cost == 0; }), kWall) +
-                 filled(cells([](int cost) { return cost != 0 && cost != 100; }), kCostly, 0.5));
+  return on_grid(
+      filled(cells([](int cost) { return cost == 0; }), shade("wall")) +
+      filled(cells([](int cost) { return cost != 0 && cost != 100; }), shade("costly"), 0.5));
 }
 
 // Bands of height, each a little darker for lying on the last.
@@ -144,7 +145,7 @@ std::string SvgStage::terrain() const {
       return field.heights[y * field.rows / rows * field.columns + x * field.columns / columns] >
              level;
     };
-    bands += filled(cells_path(columns, rows, above), kRamp, 0.08);
+    bands += filled(cells_path(columns, rows, above), shade("ramp"), 0.08);
   }
   const auto stretch = [](std::uint32_t samples, std::uint32_t cells) {
     return static_cast<float>(samples - 1) / static_cast<float>(cells);
@@ -166,13 +167,13 @@ std::string SvgStage::outline(const Trace::Shape& shape) const {
 
 std::string SvgStage::floors() const {
   if (std::ranges::count(trace_.shapes, Kind::floor, &Trace::Shape::kind) == 0) {
-    return filled(fmt::format("M0 0h{:.1f}v{:.1f}H0z", width(), height()), kFloor);
+    return filled(fmt::format("M0 0h{:.1f}v{:.1f}H0z", width(), height()), shade("floor"));
   }
   std::string path;
   for (const Trace::Shape& shape : trace_.shapes) {
     if (shape.kind == Kind::floor && shows(shape)) path += outline(shape);
   }
-  return edged(path, kWall, 3) + edged(path, kFloor, 1);
+  return edged(path, shade("wall"), 3) + edged(path, shade("floor"), 1);
 }
 
 std::string SvgStage::areas_and_obstacles() const {
@@ -184,11 +185,11 @@ std::string SvgStage::areas_and_obstacles() const {
       obstacles += outline(shape);
       continue;
     }
-    const Colour plain = shape.kind == Kind::goal ? nth_colour(2) : kAlarm;
+    const Colour plain = shape.kind == Kind::goal ? nth_colour(2) : shade("alarm");
     areas += edged(outline(shape), shape.group == Trace::kNoGroup ? plain : nth_colour(shape.group),
                    1, 0.16);
   }
-  return areas + edged(obstacles, kWall, 1);
+  return areas + edged(obstacles, shade("wall"), 1);
 }
 
 std::string SvgStage::markup() const {

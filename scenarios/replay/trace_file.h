@@ -28,7 +28,4 @@ void write_trace(const std::filesystem::path& path, const Trace& trace);
 /// too large.
 Trace read_trace(const std::filesystem::path& path);
 
-/// The same for a file's bytes; `name` stands in the errors.
-Trace parse_trace(std::string name, std::string bytes);
-
 }  // namespace chase::replay

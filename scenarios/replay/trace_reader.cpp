@@ -279,8 +279,4 @@ Trace read_trace(const std::filesystem::path& path) {
   return TraceReader(Input::open(path)).read();
 }
 
-Trace parse_trace(std::string name, std::string bytes) {
-  return TraceReader({std::move(name), std::move(bytes)}).read();
-}
-
 }  // namespace chase::replay

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "scenarios/drawing/palette.h"
 #include "scenarios/experiments/markup.h"
 #include "scenarios/report/scale.h"
 
@@ -14,13 +15,12 @@
 namespace chase::report {
 namespace {
 
+using drawing::hex;
+using drawing::kCurves;
 using experiments::length_of;
 using experiments::shortened;
 using experiments::svg_text;
 
-// Okabe and Ito's colours, which the colour-blind tell apart; a grey stands for their yellow.
-constexpr std::array kColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                              "#e69f00", "#56b4e9", "#8a8a8a"};
 // Paths about the current point. Five shapes and seven colours make 35 inks.
 constexpr std::array kShapes{"m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "m-2.7-2.7h5.4v5.4h-5.4z",
                              "m0-3.6l3.4 6h-6.8z", "m0-3.8l3.8 3.8-3.8 3.8-3.8-3.8z",
@@ -44,8 +44,8 @@ std::string segment(double x1, double y1, double x2, double y2) {
   return fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}", x1, y1, x2, y2);
 }
 
-std::string_view colour_of(const Series& series) {
-  return series.ink == kPlainInk ? "currentColor" : kColours[series.ink % kColours.size()];
+std::string colour_of(const Series& series) {
+  return series.ink == kPlainInk ? "currentColor" : hex(kCurves[series.ink % kCurves.size()]);
 }
 
 bool has_line(Style style) { return style != Style::marks && style != Style::hollow_marks; }
@@ -54,13 +54,13 @@ bool has_marks(Style style) { return style != Style::line && style != Style::das
 std::string line_svg(const Series& series, std::string_view path) {
   if (!has_line(series.style)) return "";
   if (series.style == Style::dashed_line) return stroke(path, colour_of(series), kDashes);
-  const bool colour_reused = series.ink >= std::ssize(kColours);
+  const bool colour_reused = series.ink >= std::ssize(kCurves);
   return stroke(path, colour_of(series), colour_reused ? kDots : R"( stroke-width="1.7")");
 }
 
 std::string mark_svg(const Series& series, double x, double y) {
   if (!has_marks(series.style)) return "";
-  const std::string_view colour = colour_of(series);
+  const std::string colour = colour_of(series);
   if (series.style == Style::hollow_marks) {
     return stroke(fmt::format("M{:.1f} {:.1f}m0-5.5l5.5 5.5-5.5 5.5-5.5-5.5z", x, y), colour, "");
   }
@@ -310,8 +310,9 @@ std::string figure_svg(const Figure& figure) {
   }
   return experiments::svg_file(
       layout.right() + 24, top + layout.height() + (figure.x.label.empty() ? 0 : 20), figure.title,
-      R"(color="#1c2128" fill="currentColor" )"
-      R"(font-family="Helvetica, Arial, sans-serif" font-size="12")",
+      fmt::format(R"(color="{}" fill="currentColor" )"
+                  R"(font-family="Helvetica, Arial, sans-serif" font-size="12")",
+                  hex(drawing::shade("ink"))),
       body);
 }
 

@@ -47,6 +47,7 @@ bool is_page(std::string_view html) {
 }
 
 // The name follows from the title, so a copy that somebody keeps under another name is told apart.
+// The ink is that of the figures that were written without a list, whatever the palette has now.
 bool is_figure(const std::string& stem, std::string_view svg, bool linked) {
   if (!svg.starts_with("<svg ") || !holds(between(svg, "<svg ", ">"), "color=\"#1c2128\" fill=")) {
     return false;

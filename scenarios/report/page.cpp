@@ -5,6 +5,7 @@
 
 #include "cpd/support/text.h"
 #include "report_files.h"
+#include "scenarios/drawing/palette.h"
 #include "scenarios/experiments/markup.h"
 #include "scenarios/report/document.h"
 
@@ -219,7 +220,7 @@ std::string page_html(const Document& document) {
 <script>{6}</script>
 </html>
 )",
-      escaped(document.title), kPageCss, page.contents(),
+      escaped(document.title), drawing::palette_css().append(kPageCss), page.contents(),
       paragraph(document.subtitle, " class=subtitle"), warnings, page.body(), kPageJs);
 }
 

@@ -143,7 +143,7 @@ void damage_records(std::string& file, unsigned draw, const Damage& damage) {
 }
 
 void try_trace(const std::string& bytes) {
-  const Trace trace = replay::parse_trace("trace", bytes);
+  const Trace trace = replay::read_trace(scratch_file("trace", bytes));
   replay::replay_svg(trace);
 }
 

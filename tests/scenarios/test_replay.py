@@ -465,7 +465,8 @@ def test_names_stay_text_on_a_page_that_loads_nothing(browser, building_page):
         assert AWKWARD in browser.texts(selector), selector
 
 
-@pytest.mark.parametrize("name, shown", [(AWKWARD, AWKWARD), ("a\x01\udcff", "a\ufffd\ufffd")])
+@pytest.mark.parametrize("name, shown", [(AWKWARD, AWKWARD), ("a\x01\udcff", "a\ufffd\ufffd"),
+                                         ("\udce9t\uffff🐕", "\ufffdt\ufffd🐕")])
 def test_a_maps_name_stays_text_in_an_svg(chase, tmp_path, name, shown):
     chase("run", *hall(tmp_path, name), "--to", "9,0", "--trace", "a.trace", errors="replace")
     chase("replay", "a.trace", "-o", "a.svg")
@@ -481,16 +482,6 @@ def test_every_name_of_a_trace_stays_text_in_an_svg(chase, tmp_path):
     chase("replay", "a.trace", "-o", "a.svg")
     texts = [text.text for text in ElementTree.parse(tmp_path / "a.svg").iterfind(".//{*}text")]
     assert texts == [f"{AWKWARD}: {AWKWARD}", AWKWARD, AWKWARD, AWKWARD]
-
-
-def test_pictures_have_the_colours_of_the_pages_light_theme():
-    folder = Path(__file__).resolve().parents[2] / "scenarios/replay"
-    first_rule = (folder / "page/page.css").read_text().split("}")[0]
-    light = dict(re.findall(r"--(\w+): (.*);", first_rule))
-    named = re.findall(r"Colour k(\w+) = 0x(\w+);", (folder / "svg.h").read_text())
-    assert named and [light[name.lower()] for name, _ in named] == [f"#{rgb}" for _, rgb in named]
-    series = re.findall(r"0x(\w{6})", (folder / "svg.cpp").read_text())
-    assert light["series"].split() == [f"#{rgb}" for rgb in series]
 
 
 def test_an_svg_moves_its_agents_with_no_script(chase, browser, tmp_path):

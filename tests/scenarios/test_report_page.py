@@ -203,6 +203,22 @@ def test_figures_follow_the_theme_and_the_page_loads_nothing_else(chase, browser
     assert links and all((chase.folder / link).is_file() for link in links)
 
 
+def test_the_page_is_dark_if_the_system_is_but_prints_light(chase, browser):
+    report(chase, paired_rows(random_pairs(30)))
+    browser.open(chase.folder / "report.html")
+
+    def curve(media):
+        browser.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {
+            "media": media, "features": [{"name": "prefers-color-scheme", "value": "dark"}]})
+        colour = browser.find(f"[stroke='{BLUE}']").value_of_css_property("stroke")
+        browser.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {})
+        return "#" + bytes(map(int, re.findall(r"\d+", colour))).hex()
+
+    assert curve("print") == BLUE != curve("screen")
+    browser.choose("select[name=theme]", "light")
+    assert curve("screen") == BLUE
+
+
 def test_page_stays_under_5_mb_and_the_files_hold_every_row(chase):
     rows = [chase_row(f"hunter{hunter}", 0, map=f"{'long-' * 8}{index}", limit=f"{limit}us")
             for index in range(500) for hunter in range(6) for limit in range(1, 5)]
