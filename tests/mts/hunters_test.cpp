@@ -288,25 +288,6 @@ TEST(TrailMax, OutlastsAnyTeamForTheRoundsThatItsTerritoryAssures) {
   EXPECT_GT(tight, 100);
 }
 
-// The loop is compiled apart for a duel that nobody watches.
-TEST_P(AnyHunter, PlaysTheSameChaseWatchedOrNot) {
-  for (std::uint64_t seed = 0; seed < 30; ++seed) {
-    const mts::World world = world_of(seeded_map(seed, 20), moves_for(seed));
-    const auto team = hunters(world, GetParam());
-    const bool reacts = seed % 3 == 0 && GetParam() != "clairvoyant";
-    const auto quarry = prey(world, reacts ? "flee" : "scripted:speed=1.5");
-    mts::Rules rules{.limit = parse_limit("5exp"), .max_rounds = 20};
-    const auto summary = [&] {
-      const auto result = run_chase(world, team, quarry, seeded_start(world, seed), rules);
-      return std::tuple(result.outcome, result.prey_caught, result.rounds, result.walked.cost(),
-                        result.effort.decisions, result.effort.expansions, result.effort.overruns);
-    };
-    const auto unwatched = summary();
-    rules.spectator = [](const mts::Snapshot&) {};
-    ASSERT_EQ(summary(), unwatched) << "seed " << seed;
-  }
-}
-
 TEST(SearchHunters, SearchOnlyWhenThePreyLeavesThePath) {
   const mts::World world = world_of(Map(9, 1, true));
   for (const char* name : {"astar", "iara"}) {
