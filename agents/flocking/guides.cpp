@@ -57,7 +57,7 @@ class GridGuide final : public Guide {
 
  private:
   struct Searcher {
-    explicit Searcher(const SearchGrid& grid) : astar(grid), path(grid.cell_count()) {}
+    explicit Searcher(const SearchGrid& grid) : astar(grid.cell_count()), path(grid.cell_count()) {}
     AStar astar;
     PlannedPath path;
   };
@@ -110,7 +110,7 @@ class GridGuide final : public Guide {
     if (!start || !goal) return false;
     Searcher& searcher = searchers_[turn.worker];
     turn.budget.count_search();
-    turn.budget.count_expansions(searcher.astar.find_path(*start, *goal, searcher.path));
+    turn.budget.count_expansions(searcher.astar.find_path(*grid_, *start, *goal, searcher.path));
     if (searcher.path.empty() && *start != *goal) return false;
     std::vector<Vec2>& path = paths_[turn.rank];
     path = {cells_->middle(*start)};

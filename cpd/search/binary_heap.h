@@ -7,7 +7,8 @@
 
 namespace chase {
 
-/// A min-heap of ids below a fixed bound, each in it at most once. It allocates only when made.
+/// A min-heap of ids below a fixed bound, each in it at most once, by the `<` of their keys. It
+/// allocates only when made.
 template <class Key>
 class BinaryHeap {
  public:
@@ -20,6 +21,8 @@ class BinaryHeap {
 
   bool empty() const { return size_ == 0; }
   bool contains(std::uint32_t id) const { return place_[id] != kAbsent; }
+
+  /// An entry with the least key. The heap must not be empty.
   const Entry& top() const { return entries_[1]; }
 
   /// In no particular order.
@@ -30,7 +33,7 @@ class BinaryHeap {
     for (; size_ > 0; --size_) place_[entries_[size_].id] = kAbsent;
   }
 
-  /// Adds an id, or lowers the key of one that is already in.
+  /// Adds an id, or lowers the key of one that is already in. It must not raise it.
   void push_or_lower(std::uint32_t id, Key key) {
     sift_up(contains(id) ? place_[id] : ++size_, {key, id});
   }
@@ -48,6 +51,7 @@ class BinaryHeap {
     place_[id] = kAbsent;
   }
 
+  /// Takes top() out.
   Entry pop() {
     const Entry first = top();
     const Entry last = entries_[size_--];

@@ -9,7 +9,8 @@
 namespace chase {
 
 /// What a search knows of each id, and which ids it has closed. Stamps empty both in constant time.
-/// `Node` has a `std::uint32_t stamp`, which is the pool's; it sits there to fill the padding.
+/// `Node` has a `std::uint32_t stamp = 0`, which only the pool may write, so change a node field by
+/// field. The stamp sits there to fill the node's padding.
 template <class Node>
 class NodePool {
  public:
@@ -28,6 +29,7 @@ class NodePool {
   /// For an id that operator[] has given since clear().
   const Node& known(std::uint32_t id) const { return nodes_[id]; }
 
+  /// Forgets all nodes.
   void clear() {
     // The upper half of the stamps is left for one search's calls of reopen_all().
     if (closed_ > std::numeric_limits<std::uint32_t>::max() / 2) {
@@ -38,8 +40,11 @@ class NodePool {
     closed_ = live_ + 1;
   }
 
+  // These take a node that operator[] has given since clear().
   void close(Node& node) const { node.stamp = closed_; }
   bool closed(const Node& node) const { return node.stamp == closed_; }
+
+  /// Keeps all nodes, but as not closed.
   void reopen_all() { ++closed_; }
 
  private:

@@ -23,8 +23,9 @@ class PlannedPath {
   /// Takes the next step off the path; Move::none if there is none.
   Move take_step() { return empty() ? Move::none : steps_[--size_].arrival; }
 
-  /// Becomes the path from the root of a search tree to `goal`. Each node's `arrival` is the move
-  /// from its parent, and Move::none at the root and outside the tree.
+  /// Becomes the path from the root of a search tree to `goal`. `nodes` is a NodePool, in which
+  /// each node's `arrival` is the move from its parent, and Move::none at the root and outside the
+  /// tree.
   template <class Nodes>
   void trace(const SearchGrid& grid, Nodes& nodes, CellId goal) {
     std::uint32_t size = 0;

@@ -1,6 +1,6 @@
+#include "mts/planning_hunter.h"
 #include "mts/registry.h"
 #include "mts/search/incremental_ara.h"
-#include "mts/search/planning_hunter.h"
 
 namespace chase::mts {
 namespace {

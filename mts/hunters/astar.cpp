@@ -1,22 +1,20 @@
 #include "cpd/search/astar.h"
 
+#include "mts/planning_hunter.h"
 #include "mts/registry.h"
-#include "mts/search/planning_hunter.h"
 
 namespace chase::mts {
 namespace {
 
 class RepeatedAStar final : public PlanningHunter {
  public:
-  explicit RepeatedAStar(const SearchGrid& grid) : PlanningHunter(grid), search_(grid) {}
+  explicit RepeatedAStar(const SearchGrid& grid)
+      : PlanningHunter(grid), search_(grid.cell_count()) {}
 
  private:
-  void forget() override {}
-
   void plan(const View& view, Budget& budget, PlannedPath& path) override {
     budget.count_search();
-    search_.use(view.grid);
-    budget.count_expansions(search_.find_path(view.self, view.target, path));
+    budget.count_expansions(search_.find_path(view.grid, view.self, view.target, path));
   }
 
   AStar search_;

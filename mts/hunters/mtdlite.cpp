@@ -6,9 +6,9 @@
 #include "cpd/search/binary_heap.h"
 #include "cpd/search/node_pool.h"
 #include "cpd/search/priority.h"
+#include "mts/planning_hunter.h"
 #include "mts/registry.h"
 #include "mts/search/cut_tree.h"
-#include "mts/search/planning_hunter.h"
 
 namespace chase::mts {
 namespace {

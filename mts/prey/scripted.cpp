@@ -62,8 +62,8 @@ class ScriptedPrey final : public Prey {
       destination = draw_destination();
     }
     search_.use([&](AStar& search) {
-      search.use(grid);
-      if (search.append_canonical_path(route_end_, destination, route_)) route_end_ = destination;
+      if (search.append_canonical_path(grid, route_end_, destination, route_))
+        route_end_ = destination;
     });
   }
 

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <mutex>
-#include <type_traits>
 #include <vector>
 
 #include "mts/world.h"
@@ -10,12 +9,14 @@
 namespace chase::mts {
 
 /// Working memory that an agent needs only within one decision, so that a whole team needs it but
-/// once. `Memory` is made from the world's grid, or its count of cells. Chases on several threads
+/// once. `Memory` is made from the world's count of cells. Chases on several threads
 /// each get their own.
 template <class Memory>
 class Scratch {
  public:
-  explicit Scratch(const World& world) : grid_(world.grid()) { idle_.push_back(make()); }
+  explicit Scratch(const World& world) : cell_count_(world.grid().cell_count()) {
+    idle_.push_back(make());
+  }
 
   /// Returns `work(memory)`.
   template <class Work>
@@ -29,13 +30,7 @@ class Scratch {
   }
 
  private:
-  std::unique_ptr<Memory> make() const {
-    if constexpr (std::is_constructible_v<Memory, const SearchGrid&>) {
-      return std::make_unique<Memory>(grid_);
-    } else {
-      return std::make_unique<Memory>(grid_.cell_count());
-    }
-  }
+  std::unique_ptr<Memory> make() const { return std::make_unique<Memory>(cell_count_); }
 
   std::unique_ptr<Memory> take() {
     const std::scoped_lock lock(mutex_);
@@ -45,7 +40,7 @@ class Scratch {
     return memory;
   }
 
-  const SearchGrid& grid_;
+  std::size_t cell_count_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Memory>> idle_;
 };

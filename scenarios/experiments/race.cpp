@@ -80,7 +80,7 @@ RaceRunner::RaceRunner(const mts::World& world, const Race& race, Hunters hunter
       race_(race),
       teams_(race.hunters.size()),
       prey_(make_team(race.prey, world, race.prey_count)),
-      search_(world.grid()),
+      search_(world.grid().cell_count()),
       path_(world.grid().cell_count()) {
   for (std::size_t i = 0; hunters == Hunters::made_at_once && i < teams_.size(); ++i) team_of(i);
   if (race.prey_count > 1 && !race.conditions.teamwork.by_search) world.indexed_database();
@@ -160,7 +160,7 @@ std::uint64_t RaceRunner::max_rounds(double start_distance) const {
 std::optional<double> RaceRunner::distance(Cell from, Cell to) {
   const Map& map = world_.map();
   if (!map.passable(from) || !map.passable(to) || !world_.connected(from, to)) return std::nullopt;
-  search_.find_path(from, to, path_);
+  search_.find_path(world_.grid(), from, to, path_);
   PathLength length;
   while (!path_.empty()) length.add(path_.take_step());
   return length.cost();

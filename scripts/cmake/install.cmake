@@ -68,6 +68,7 @@ chase_install_component(query HEADERS
   cpd/grid/map_generator.h
   cpd/grid/scenario_file.h
   cpd/grid/scenario_generator.h
+  cpd/search/astar.h
   cpd/search/router.h
   cpd/support/error.h)
 chase_install_component(build HEADERS
@@ -80,6 +81,7 @@ chase_install_component(harness)
 chase_install_component(mts HEADERS
   cpd/support/random.h
   mts/chase.h
+  mts/planning_hunter.h
   mts/registry.h)
 chase_install_component(agents HEADERS agents/live_scene.h)
 chase_install_component(cli TARGET chase_program HEADERS scenarios/program.h)

@@ -38,9 +38,9 @@ void search_pairs(benchmark::State& state, Search search) {
 }
 
 void search_astar(benchmark::State& state) {
-  AStar search(world().grid());
+  AStar search(map().cell_count());
   search_pairs(state, [&](const Instance& pair, PlannedPath& path) {
-    return search.find_path(pair.start, pair.goal, path);
+    return search.find_path(world().grid(), pair.start, pair.goal, path);
   });
 }
 BENCHMARK(search_astar)->Unit(benchmark::kMillisecond);

@@ -69,12 +69,12 @@ BENCHMARK(router_edit);
 
 void router_baseline_astar(benchmark::State& state) {
   const SearchGrid grid(map(), moves());
-  AStar search(grid);
+  AStar search(grid.cell_count());
   PlannedPath path(grid.cell_count());
   const std::vector<Instance> pairs = seeded_pairs(map(), 100, 1);
   for ([[maybe_unused]] auto _ : state) {
     for (const Instance& pair : pairs)
-      benchmark::DoNotOptimize(search.find_path(pair.start, pair.goal, path));
+      benchmark::DoNotOptimize(search.find_path(grid, pair.start, pair.goal, path));
   }
   report_each(state, pairs.size());
 }

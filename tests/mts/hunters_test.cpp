@@ -152,12 +152,13 @@ TEST(SearchHunters, IncrementalOnesExpandFewerCellsThanAStarOnTheSameSearches) {
     for (std::uint64_t seed = 0; seed < 30; ++seed) {
       const mts::World world = world_of(seeded_map(seed, 80), moves_for(seed));
       const auto team = hunters(world, name);
-      AStar search(world.grid());
+      AStar search(world.grid().cell_count());
       PlannedPath path(world.grid().cell_count());
       team[0]->start();
       const auto watched = hunter_that([&](const mts::View& view, Budget& budget) {
         const Move move = team[0]->decide(view, budget);
-        if (budget.searches() > 0) from_scratch += search.find_path(view.self, view.target, path);
+        if (budget.searches() > 0)
+          from_scratch += search.find_path(view.grid, view.self, view.target, path);
         return move;
       });
       incremental +=

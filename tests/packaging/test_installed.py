@@ -70,6 +70,15 @@ def test_a_researchers_hunter_goes_through_sweep_and_report(prefix, tmp_path, mo
     assert [row["captured"] for row in rows if row["hunter"] == "glance:period=20"] == ["1"] * 10
     assert "glance:period=20" in (tmp_path / "out/report.html").read_text()
 
+    hunters = "astar", "hasty:patience=0", "hasty:patience=1000000"
+    run("./research", "run", "arena.map", "--hunters", ",".join(hunters), "--prey", "still",
+        "--limits", "none", "--instances", 10, "--closed", 0.02, "--csv", "own.csv", cwd=tmp_path)
+    rows = list(csv.DictReader((tmp_path / "own.csv").read_text().splitlines()))
+    shortest, by_astar, greedy = ([(row["captured"], int(row["rounds"])) for row in rows
+                                   if row["hunter"] == hunter] for hunter in hunters)
+    assert by_astar == shortest != greedy
+    assert all(own[0] == best[0] and own[1] >= best[1] for own, best in zip(greedy, shortest))
+
 
 def test_the_installed_headers_are_those_that_are_promised(prefix):
     include = prefix / "include/chase"
