@@ -1,10 +1,6 @@
 #include "mts/registry.h"
 
-// Declares an algorithm's function and calls it. An entry that added itself from its own file would
-// be dropped from a static library, since nothing would refer to it.
-#define CHASE_REGISTER(function)               \
-  extern decltype(registry)::Entry function(); \
-  registry.add(function())
+#include "cpd/harness/register.h"
 
 namespace chase::mts {
 

@@ -53,6 +53,8 @@ class Avoidance final : public Stage {
     clusters_.dissolve_all(simulation.agents());
   }
 
+  Phase phase() const override { return Phase::avoidance; }
+
   void adjust(Simulation& simulation) override {
     if (!proxies_.empty()) proxies_.place(simulation, impatience_.frustrations());
     gather_bodies(simulation, bodies_);

@@ -1,6 +1,5 @@
 // The keys of [avoidance], and their reading.
 #include "agents/crowds/avoidance.h"
-#include "agents/crowds/entries.h"
 #include "cpd/harness/setting.h"
 
 namespace chase::agents {
@@ -25,7 +24,7 @@ void check_pairs(const Setting& pairs) {
     if (pair->type() != Setting::Type::list || pair->children().size() != 2) {
       pair->fail(R"(ignore is a list of pairs of groups, such as [["pursuers", "evaders"]])");
     }
-    check_names(*pair);
+    check_group_names(*pair);
   }
 }
 
@@ -72,7 +71,7 @@ AvoidanceOptions read_avoidance(const Scene& scene, const Arguments& arguments) 
 
 }  // namespace
 
-StageRegistry::Entry avoidance_entry() {
+StageRegistry::Entry avoidance_stage() {
   return {
       "avoidance",
       "keeps agents clear of one another, of movers and of walls",
@@ -86,14 +85,14 @@ StageRegistry::Entry avoidance_entry() {
        Parameter::real("jitter", "radians by which a wish trembles", 0.02, 0, 1),
        Parameter::real("sidestep", "degrees that an opposed agent turns right", 60, -180, 180),
        Parameter::real("whim", "the most degrees that a stuck one turns at random", 120, 0, 180),
-       Parameter::value("unyielding", "groups that give way to nobody", "[GROUP, ...]", check_names,
-                        false),
+       Parameter::value("unyielding", "groups that give way to nobody", "[GROUP, ...]",
+                        check_group_names, false),
        Parameter::value("ignore", "pairs of groups that do not avoid each other",
                         "[[GROUP, GROUP], ...]", check_pairs, false),
        Parameter::value("proxy", "tables, each with a kind and a group", "TABLES", Proxies::check,
                         false),
        Parameter::value("cluster", "groups that may move in clusters, as a level of detail",
-                        "[GROUP, ...]", check_names, false),
+                        "[GROUP, ...]", check_group_names, false),
        {"cluster_size", "the most agents in one", 32, 2, kMostNeighbours},
        Parameter::real("cluster_width", "the most that one spans", 10, 0.01, 1e5),
        Parameter::real("cluster_tolerance", "by which its members' wishes may differ", 0.3, 0.001,

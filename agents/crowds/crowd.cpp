@@ -1,5 +1,4 @@
 // The stage that measures all agents as one crowd. It changes nothing.
-#include "agents/crowds/entries.h"
 #include "agents/crowds/gates.h"
 #include "agents/crowds/measures.h"
 #include "agents/simulation/sketch.h"
@@ -63,6 +62,8 @@ class Crowd final : public Stage {
       }
     }
   }
+
+  Phase phase() const override { return Phase::measuring; }
 
   void before_step(Simulation& simulation) override {
     if (doors_.empty() && cordons_.empty()) return;
@@ -232,7 +233,7 @@ class Crowd final : public Stage {
 
 }  // namespace
 
-StageRegistry::Entry crowd_entry() {
+StageRegistry::Entry crowd_stage() {
   return {"crowd",
           "measures all agents as one crowd",
           {Parameter::value("doors", "segments where flow is counted; they set the queueing time",
@@ -241,7 +242,7 @@ StageRegistry::Entry crowd_entry() {
                             "[[X0, Y0, X1, Y1], ...]", read_boxes, false),
            Parameter::real("strip", "the width of a street's strips", 0.5, 0.01, 1e5),
            Parameter::value("cordons", "groups that each stand in a line, by rank", "[GROUP, ...]",
-                            check_names, false),
+                            check_group_names, false),
            Parameter::real("warm_up", "until this time, only trips are measured", 0, 0, 1e9)},
           [](const StageContext& context, const Arguments& arguments) {
             return std::make_unique<Crowd>(context, arguments);

@@ -1,4 +1,3 @@
-#include "agents/flocking/behaviours.h"
 #include "agents/flocking/boid_rules.h"
 #include "agents/simulation/queries.h"
 
@@ -39,15 +38,15 @@ class Boids final : public Behaviour {
 
 }  // namespace
 
-void add_boids(Catalogue& catalogue) {
-  catalogue.behaviours.add({"flock",
-                            "plain boids: separation, alignment, cohesion, and keeping off walls",
-                            BoidRules{}.parameters({}),
-                            [](const GroupContext& context, const Arguments& arguments) {
-                              return std::make_unique<Boids>(context, arguments);
-                            },
-                            {{"mates", "how many a boid has in its neighbourhood"},
-                             {"order", "the mean cosine between the headings of such mates"}}});
+BehaviourRegistry::Entry flock_behaviour() {
+  return {"flock",
+          "plain boids: separation, alignment, cohesion, and keeping off walls",
+          BoidRules{}.parameters({}),
+          [](const GroupContext& context, const Arguments& arguments) {
+            return std::make_unique<Boids>(context, arguments);
+          },
+          {{"mates", "how many a boid has in its neighbourhood"},
+           {"order", "the mean cosine between the headings of such mates"}}};
 }
 
 }  // namespace chase::agents

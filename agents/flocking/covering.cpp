@@ -1,4 +1,3 @@
-#include "agents/flocking/behaviours.h"
 #include "agents/flocking/boid_rules.h"
 #include "agents/flocking/coverage.h"
 #include "agents/flocking/trails.h"
@@ -91,15 +90,14 @@ class Covering final : public Behaviour {
 
 }  // namespace
 
-void add_covering(Catalogue& catalogue) {
-  catalogue.behaviours.add(
-      {"cover", "flocks about until it has seen all the ground",
-       BoidRules{}.parameters(Coverage::parameters(Trails::parameters({Parameter::choice(
-           "method", "how a boid chooses its way", {"adaptive", "random", "plain", "known"})}))),
-       [](const GroupContext& context, const Arguments& arguments) {
-         return std::make_unique<Covering>(context, arguments);
-       },
-       Coverage::metrics({})});
+BehaviourRegistry::Entry cover_behaviour() {
+  return {"cover", "flocks about until it has seen all the ground",
+          BoidRules{}.parameters(Coverage::parameters(Trails::parameters({Parameter::choice(
+              "method", "how a boid chooses its way", {"adaptive", "random", "plain", "known"})}))),
+          [](const GroupContext& context, const Arguments& arguments) {
+            return std::make_unique<Covering>(context, arguments);
+          },
+          Coverage::metrics({})};
 }
 
 }  // namespace chase::agents

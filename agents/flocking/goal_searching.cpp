@@ -1,4 +1,3 @@
-#include "agents/flocking/behaviours.h"
 #include "agents/flocking/boid_rules.h"
 #include "agents/flocking/coverage.h"
 #include "agents/flocking/trails.h"
@@ -110,23 +109,23 @@ class GoalSearching final : public Behaviour {
 
 }  // namespace
 
-void add_goal_searching(Catalogue& catalogue) {
-  catalogue.behaviours.add(
-      {"search",
-       "flocks about until each boid has seen a goal whose place none knows",
-       BoidRules{}.parameters(Trails::parameters(
-           {Region::parameter("goal", "where the goal may be", true),
-            Parameter::choice("method", "how a boid chooses its way",
-                              {"adaptive", "plain", "known"}),
-            Parameter::real("dead_end", "what the links of a fruitless loop gain", 2, 0, 1000)})),
-       [](const GroupContext& context, const Arguments& arguments) {
-         return std::make_unique<GoalSearching>(context, arguments);
-       },
-       {{"found", "1 if any boid has seen the goal"},
-        {"find_time", "when the first did"},
-        {"boids_arrived", "boids that have"},
-        {"success", "1 if all have"},
-        {"finish_time", "when the last did"}}});
+BehaviourRegistry::Entry search_behaviour() {
+  return {
+      "search",
+      "flocks about until each boid has seen a goal whose place none knows",
+      BoidRules{}.parameters(Trails::parameters(
+          {Region::parameter("goal", "where the goal may be", true),
+           Parameter::choice("method", "how a boid chooses its way",
+                             {"adaptive", "plain", "known"}),
+           Parameter::real("dead_end", "what the links of a fruitless loop gain", 2, 0, 1000)})),
+      [](const GroupContext& context, const Arguments& arguments) {
+        return std::make_unique<GoalSearching>(context, arguments);
+      },
+      {{"found", "1 if any boid has seen the goal"},
+       {"find_time", "when the first did"},
+       {"boids_arrived", "boids that have"},
+       {"success", "1 if all have"},
+       {"finish_time", "when the last did"}}};
 }
 
 }  // namespace chase::agents

@@ -1,6 +1,5 @@
 #include <chrono>
 
-#include "agents/flocking/behaviours.h"
 #include "agents/flocking/boid_rules.h"
 #include "agents/flocking/guides.h"
 #include "agents/flocking/passages.h"
@@ -151,29 +150,29 @@ class Homing final : public Behaviour {
 
 }  // namespace
 
-void add_homing(Catalogue& catalogue) {
-  catalogue.behaviours.add(
-      {"home", "flocks to a goal that all share",
-       BoidRules{}.parameters(Passages::parameters(
-           {Region::parameter("goal", "where the goals are", true),
-            {"goals", "how many; the next is drawn when all have arrived", 1, 1, 1e6},
-            Parameter::real("arrival", "a boid this near, in a clear line, is there", 8, 0.01, 1e5),
-            Parameter::choice("method", "where sub-goals come from", {"roadmap", "grid", "local"}),
-            Parameter::real("cell_size", "the side of the grid's cells", 1, 0.01, 1e4),
-            Parameter::real("stall", "this long without progress is a local minimum", 1, 0, 1e4),
-            Parameter::real("progress", "the least gain on the sub-goal that counts", 1, 1e-3,
-                            1e4)})),
-       [](const GroupContext& context, const Arguments& arguments) {
-         return std::make_unique<Homing>(context, arguments);
-       },
-       Passages::metrics({{"success", "1 if all boids came to every goal"},
-                          {"boids_arrived", "boids that came to the latest goal"},
-                          {"goals_reached", "goals that all came to"},
-                          {"finish_time", "when the last of them did"},
-                          {"local_minima", "spells without progress, over all boids"},
-                          {"escape_time", "their total length, in the scene's time"},
-                          {"setup_seconds", "making the grid, or the world, roadmap and oracle"},
-                          {"path_seconds", "finding and updating all sub-goals"}})});
+BehaviourRegistry::Entry home_behaviour() {
+  return {
+      "home", "flocks to a goal that all share",
+      BoidRules{}.parameters(Passages::parameters(
+          {Region::parameter("goal", "where the goals are", true),
+           {"goals", "how many; the next is drawn when all have arrived", 1, 1, 1e6},
+           Parameter::real("arrival", "a boid this near, in a clear line, is there", 8, 0.01, 1e5),
+           Parameter::choice("method", "where sub-goals come from", {"roadmap", "grid", "local"}),
+           Parameter::real("cell_size", "the side of the grid's cells", 1, 0.01, 1e4),
+           Parameter::real("stall", "this long without progress is a local minimum", 1, 0, 1e4),
+           Parameter::real("progress", "the least gain on the sub-goal that counts", 1, 1e-3,
+                           1e4)})),
+      [](const GroupContext& context, const Arguments& arguments) {
+        return std::make_unique<Homing>(context, arguments);
+      },
+      Passages::metrics({{"success", "1 if all boids came to every goal"},
+                         {"boids_arrived", "boids that came to the latest goal"},
+                         {"goals_reached", "goals that all came to"},
+                         {"finish_time", "when the last of them did"},
+                         {"local_minima", "spells without progress, over all boids"},
+                         {"escape_time", "their total length, in the scene's time"},
+                         {"setup_seconds", "making the grid, or the world, roadmap and oracle"},
+                         {"path_seconds", "finding and updating all sub-goals"}})};
 }
 
 }  // namespace chase::agents

@@ -37,6 +37,8 @@ class Planning final : public Stage {
         habits_(std::move(habits)),
         records_(simulation.agents().size()) {}
 
+  Phase phase() const override { return Phase::planning; }
+
   void adjust(Simulation& simulation) override {
     constexpr std::size_t kBlock = 32;
     if (planner_) planner_->prepare(simulation);

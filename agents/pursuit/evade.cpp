@@ -2,7 +2,6 @@
 // Algorithm 3.
 #include <array>
 
-#include "agents/pursuit/behaviours.h"
 #include "agents/pursuit/hiding.h"
 #include "agents/pursuit/referee.h"
 #include "agents/simulation/queries.h"
@@ -175,38 +174,38 @@ class Evade final : public Behaviour {
 
 }  // namespace
 
-void add_evading(Catalogue& catalogue) {
-  catalogue.behaviours.add(
-      {kEvade,
-       "hides, and flees from the pursuers that it sees",
-       {Parameter::real("alpha", "weight of the distance from pursuers", 1, 0, 1000),
-        Parameter::real("beta", "weight of the direction away from them", 1, 0, 1000),
-        Parameter::real("gamma", "weight of the distance from the boundary", 0.5, 0, 1000),
-        Parameter::real("delta", "weight of cover by surfaces and walls", 0.5, 0, 1000),
-        Parameter::real("epsilon", "weight of cover by other agents", 0.5, 0, 1000),
-        Parameter::real("boundary_range", "farther from the boundary is no better", 10, 0.01, 1e5),
-        Parameter::real("hiding_range", "how far hiding places are sought; 0 is as far as it sees",
-                        0, 0, 1e5),
-        {"samples", "hiding places tried at a time", 10, 1, 1000},
-        Parameter::real("improvement", "the percentage by which a new place must be better", 10, 0,
-                        1e4),
-        Parameter::real("flee_interval", "time between choices, with pursuers in sight", 1, 0, 1e5),
-        Parameter::real("hide_interval", "the same without", 10, 0, 1e5),
-        Parameter::real("memory", "how long it flees from pursuers that are out of sight", 2, 0,
-                        1e5),
-        Parameter::real("capture_distance", "between the middles of two bodies", 3, 0, 1e5),
-        {"captors", "pursuers that must be so near, and see it", 1, 1, 1000},
-        Parameter::choice("when_caught", "whether it joins its captor's group", {"out", "join"})},
-       [](const GroupContext& context, const Arguments& arguments) {
-         return std::make_unique<Evade>(context, arguments);
-       },
-       {{"captured", "how many were caught"},
-        {"share_captured", "their share"},
-        {"left_evading", "how many were not"},
-        {"steps_to_capture", "the mean, of those that were caught"},
-        {"least_steps_hidden", "of any one evader: steps in which no pursuer saw it"},
-        {"most_steps_hidden", "likewise"},
-        {"share_hidden", "of all the steps that evaders were free"}}});
+BehaviourRegistry::Entry evade_behaviour() {
+  return {
+      kEvade,
+      "hides, and flees from the pursuers that it sees",
+      {Parameter::real("alpha", "weight of the distance from pursuers", 1, 0, 1000),
+       Parameter::real("beta", "weight of the direction away from them", 1, 0, 1000),
+       Parameter::real("gamma", "weight of the distance from the boundary", 0.5, 0, 1000),
+       Parameter::real("delta", "weight of cover by surfaces and walls", 0.5, 0, 1000),
+       Parameter::real("epsilon", "weight of cover by other agents", 0.5, 0, 1000),
+       Parameter::real("boundary_range", "farther from the boundary is no better", 10, 0.01, 1e5),
+       Parameter::real("hiding_range", "how far hiding places are sought; 0 is as far as it sees",
+                       0, 0, 1e5),
+       {"samples", "hiding places tried at a time", 10, 1, 1000},
+       Parameter::real("improvement", "the percentage by which a new place must be better", 10, 0,
+                       1e4),
+       Parameter::real("flee_interval", "time between choices, with pursuers in sight", 1, 0, 1e5),
+       Parameter::real("hide_interval", "the same without", 10, 0, 1e5),
+       Parameter::real("memory", "how long it flees from pursuers that are out of sight", 2, 0,
+                       1e5),
+       Parameter::real("capture_distance", "between the middles of two bodies", 3, 0, 1e5),
+       {"captors", "pursuers that must be so near, and see it", 1, 1, 1000},
+       Parameter::choice("when_caught", "whether it joins its captor's group", {"out", "join"})},
+      [](const GroupContext& context, const Arguments& arguments) {
+        return std::make_unique<Evade>(context, arguments);
+      },
+      {{"captured", "how many were caught"},
+       {"share_captured", "their share"},
+       {"left_evading", "how many were not"},
+       {"steps_to_capture", "the mean, of those that were caught"},
+       {"least_steps_hidden", "of any one evader: steps in which no pursuer saw it"},
+       {"most_steps_hidden", "likewise"},
+       {"share_hidden", "of all the steps that evaders were free"}}};
 }
 
 }  // namespace chase::agents

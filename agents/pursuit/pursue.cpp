@@ -3,7 +3,6 @@
 #include <array>
 #include <utility>
 
-#include "agents/pursuit/behaviours.h"
 #include "agents/pursuit/sides.h"
 #include "agents/pursuit/tactics.h"
 #include "agents/simulation/queries.h"
@@ -302,29 +301,28 @@ class Pursue final : public Behaviour {
 
 }  // namespace
 
-void add_pursuing(Catalogue& catalogue) {
-  catalogue.behaviours.add(
-      {kPursue,
-       "searches, and chases the nearest evader that it knows of",
-       {group_names_parameter("targets", "the groups that it hunts; without it, all that evade"),
-        Parameter::flag("heading", "go to intercept the target", false),
-        Parameter::flag("flank", "spread out behind the target", false),
-        Parameter::flag("send_target", "tell the team where the target is", false),
-        Parameter::flag("follow", "search together, behind the first of the group", false),
-        Parameter::choice("search", "where to look", {"least-visited", "random"}),
-        Parameter::real("horizon", "the longest time to look ahead, when heading", 3, 0, 1e5),
-        Parameter::real("flank_arc", "degrees that the slots span", 180, 0, 360),
-        Parameter::real("message_range", "how far messages carry", 100, 0, 1e6),
-        Parameter::real("follow_distance", "between rows of followers", 5, 0.01, 1e5),
-        Parameter::real("replan_distance",
-                        "plan again when the aim is this far from the plan's end", 2, 0, 1e5),
-        Parameter::real("memory", "how long a lost target is still chased", 2, 0, 1e5)},
-       [](const GroupContext& context, const Arguments& arguments) {
-         return std::make_unique<Pursue>(context, arguments);
-       },
-       {{"team_size", "with the evaders that have joined"},
-        {"least_steps_chasing", "of any one pursuer"},
-        {"most_steps_chasing", "likewise"}}});
+BehaviourRegistry::Entry pursue_behaviour() {
+  return {kPursue,
+          "searches, and chases the nearest evader that it knows of",
+          {group_names_parameter("targets", "the groups that it hunts; without it, all that evade"),
+           Parameter::flag("heading", "go to intercept the target", false),
+           Parameter::flag("flank", "spread out behind the target", false),
+           Parameter::flag("send_target", "tell the team where the target is", false),
+           Parameter::flag("follow", "search together, behind the first of the group", false),
+           Parameter::choice("search", "where to look", {"least-visited", "random"}),
+           Parameter::real("horizon", "the longest time to look ahead, when heading", 3, 0, 1e5),
+           Parameter::real("flank_arc", "degrees that the slots span", 180, 0, 360),
+           Parameter::real("message_range", "how far messages carry", 100, 0, 1e6),
+           Parameter::real("follow_distance", "between rows of followers", 5, 0.01, 1e5),
+           Parameter::real("replan_distance",
+                           "plan again when the aim is this far from the plan's end", 2, 0, 1e5),
+           Parameter::real("memory", "how long a lost target is still chased", 2, 0, 1e5)},
+          [](const GroupContext& context, const Arguments& arguments) {
+            return std::make_unique<Pursue>(context, arguments);
+          },
+          {{"team_size", "with the evaders that have joined"},
+           {"least_steps_chasing", "of any one pursuer"},
+           {"most_steps_chasing", "likewise"}}};
 }
 
 }  // namespace chase::agents

@@ -40,6 +40,7 @@ class Robots final : public Stage {
   /// as the walls allow. Throws std::invalid_argument for an agent that is no robot.
   void track(Simulation& simulation, AgentId id, Vec2 position, float heading);
 
+  Phase phase() const override { return Phase::motors; }
   void before_step(Simulation& simulation) override;
   void adjust(Simulation& simulation) override;
   void report(const Simulation& simulation, Report& report) const override;

@@ -86,7 +86,7 @@ float flight_distance(const GroupPlan& animals) {
   return arguments.real("flight") * temper_of(arguments).timidity;
 }
 
-void add_animals(Catalogue& catalogue) {
+BehaviourRegistry::Entry graze_behaviour() {
   constexpr BoidRules kGrazing{.neighbourhood = 5,
                                .spacing = 1.6F,
                                .separation = 6,
@@ -95,19 +95,19 @@ void add_animals(Catalogue& catalogue) {
                                .wall_range = 3,
                                .wall_avoidance = 6,
                                .attraction = 0.5F};
-  catalogue.behaviours.add(
-      {"graze", "animals that keep together, and flee from all that do not graze",
-       kGrazing.parameters(
-           {Parameter::choice("animal", "ducks and cows part easily, and cows are bold",
-                              {"sheep", "duck", "cow"}),
-            Parameter::real("flight", "it flees from a threat within this", 8, 0.01, 1e4),
-            Parameter::real("fear", "the push of a threat at no distance", 5, 0, 1e4),
-            Parameter::real("restlessness", "a push at random, drawn about every 2 s", 0.4, 0, 1e4),
-            Parameter::value("lure", "a point that draws it", "[X, Y]", read_point, false),
-            Parameter::real("appetite", "the pull of the lure", 0.3, 0, 1e4)}),
-       [](const GroupContext& context, const Arguments& arguments) {
-         return std::make_unique<Animals>(context, arguments);
-       }});
+  return {
+      "graze", "animals that keep together, and flee from all that do not graze",
+      kGrazing.parameters(
+          {Parameter::choice("animal", "ducks and cows part easily, and cows are bold",
+                             {"sheep", "duck", "cow"}),
+           Parameter::real("flight", "it flees from a threat within this", 8, 0.01, 1e4),
+           Parameter::real("fear", "the push of a threat at no distance", 5, 0, 1e4),
+           Parameter::real("restlessness", "a push at random, drawn about every 2 s", 0.4, 0, 1e4),
+           Parameter::value("lure", "a point that draws it", "[X, Y]", read_point, false),
+           Parameter::real("appetite", "the pull of the lure", 0.3, 0, 1e4)}),
+      [](const GroupContext& context, const Arguments& arguments) {
+        return std::make_unique<Animals>(context, arguments);
+      }};
 }
 
 }  // namespace chase::agents

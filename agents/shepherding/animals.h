@@ -4,9 +4,6 @@
 
 namespace chase::agents {
 
-/// Adds the behaviour `graze`.
-void add_animals(Catalogue& catalogue);
-
 bool grazes(const GroupPlan& group);
 
 /// How near a shepherd must come to move the animals of a group that grazes.

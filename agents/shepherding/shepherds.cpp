@@ -68,6 +68,14 @@ std::vector<Metric> Shepherds::metrics(std::vector<Metric> others) {
   return others;
 }
 
+BehaviourRegistry::Entry Shepherds::entry(const TaskKind& task) {
+  return {task.name, task.summary, parameters(task.parameters),
+          [task](const GroupContext& context, const Arguments& arguments) {
+            return std::make_unique<Shepherds>(context, arguments, task);
+          },
+          metrics(task.metrics)};
+}
+
 Shepherds::Shepherds(const GroupContext& context, const Arguments& arguments, const TaskKind& task)
     : group_(context.group),
       flock_(read_flock(context.simulation, *arguments.given("flock"))),

@@ -8,8 +8,8 @@ namespace chase::agents {
 /// Any number of shepherds that share one flock and one task.
 class Shepherds final : public Behaviour {
  public:
-  static std::vector<Parameter> parameters(std::vector<Parameter> others);
-  static std::vector<Metric> metrics(std::vector<Metric> others);
+  /// The behaviour of shepherds that have this task.
+  static BehaviourRegistry::Entry entry(const TaskKind& task);
 
   Shepherds(const GroupContext& context, const Arguments& arguments, const TaskKind& task);
 
@@ -30,6 +30,9 @@ class Shepherds final : public Behaviour {
   struct States {
     std::uint8_t resting, approaching, steering, stopping;
   };
+
+  static std::vector<Parameter> parameters(std::vector<Parameter> others);
+  static std::vector<Metric> metrics(std::vector<Metric> others);
 
   void choose_drives(const Simulation& simulation, std::span<const AgentId> team);
   void deal_posts(const Simulation& simulation, std::span<const AgentId> team);

@@ -2,6 +2,7 @@
 
 #include "agents/flocking/coverage.h"
 #include "agents/roadmap/line_tests.h"
+#include "agents/shepherding/shepherds.h"
 #include "agents/simulation/queries.h"
 
 namespace chase::agents {
@@ -227,35 +228,46 @@ std::unique_ptr<Task> make(Simulation& simulation, GroupId flock, const Argument
   return std::make_unique<Kind>(simulation, flock, arguments);
 }
 
+Metric finish_time_metric() { return {"finish_time", "when that came about"}; }
+
 }  // namespace
 
-std::vector<TaskKind> task_kinds() {
-  const Metric finish_time{"finish_time", "when that came about"};
-  return {{"herd",
-           "shepherds that bring a flock to a goal",
-           {Region::parameter("goal", "the area to bring it to", true)},
-           {{"success", "1 if all animals were in the goal at once"},
-            finish_time,
-            {"gathered", "the share that is there at the end"}},
-           make<Herding>},
-          {"tour", "shepherds that lead a flock until it has seen all the ground",
-           Coverage::parameters(
-               {Parameter::real("patience", "the longest try at one place", 40, 0, 1e6)}),
-           Coverage::metrics({}), make<Touring>},
-          {"patrol",
-           "shepherds that keep a flock out of a region",
-           {Region::parameter("region", "the area to keep it out of", true),
-            Parameter::real("buffer", "a herd this near to it is driven off", 4, 0, 1e4)},
-           {{"intruding", "the mean share of the animals that is inside"},
-            {"kept_clear", "the share of the time in which none is"}},
-           make<Patrolling>},
-          {"collect",
-           "shepherds that gather scattered animals into one herd",
-           {},
-           {{"success", "1 if all animals were in one herd"},
-            finish_time,
-            {"gathered", "the share that is in the largest at the end"}},
-           make<Collecting>}};
+BehaviourRegistry::Entry herd_behaviour() {
+  return Shepherds::entry({"herd",
+                           "shepherds that bring a flock to a goal",
+                           {Region::parameter("goal", "the area to bring it to", true)},
+                           {{"success", "1 if all animals were in the goal at once"},
+                            finish_time_metric(),
+                            {"gathered", "the share that is there at the end"}},
+                           make<Herding>});
+}
+
+BehaviourRegistry::Entry tour_behaviour() {
+  return Shepherds::entry({"tour", "shepherds that lead a flock until it has seen all the ground",
+                           Coverage::parameters({Parameter::real(
+                               "patience", "the longest try at one place", 40, 0, 1e6)}),
+                           Coverage::metrics({}), make<Touring>});
+}
+
+BehaviourRegistry::Entry patrol_behaviour() {
+  return Shepherds::entry(
+      {"patrol",
+       "shepherds that keep a flock out of a region",
+       {Region::parameter("region", "the area to keep it out of", true),
+        Parameter::real("buffer", "a herd this near to it is driven off", 4, 0, 1e4)},
+       {{"intruding", "the mean share of the animals that is inside"},
+        {"kept_clear", "the share of the time in which none is"}},
+       make<Patrolling>});
+}
+
+BehaviourRegistry::Entry collect_behaviour() {
+  return Shepherds::entry({"collect",
+                           "shepherds that gather scattered animals into one herd",
+                           {},
+                           {{"success", "1 if all animals were in one herd"},
+                            finish_time_metric(),
+                            {"gathered", "the share that is in the largest at the end"}},
+                           make<Collecting>});
 }
 
 }  // namespace chase::agents

@@ -46,6 +46,4 @@ struct TaskKind {
   std::unique_ptr<Task> (*make)(Simulation& simulation, GroupId flock, const Arguments& arguments);
 };
 
-std::vector<TaskKind> task_kinds();
-
 }  // namespace chase::agents

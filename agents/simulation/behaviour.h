@@ -74,6 +74,10 @@ class Behaviour : public Part {
 /// Works on all agents between their decisions and the move.
 class Stage : public Part {
  public:
+  /// Stages run in this order, and those of one phase in the order of their registry.
+  enum class Phase : std::uint8_t { orders, planning, avoidance, measuring, motors };
+
+  virtual Phase phase() const = 0;
   virtual void adjust(Simulation& /*simulation*/) {}
 };
 
@@ -91,14 +95,9 @@ struct StageContext {
 using BehaviourRegistry = Registry<Behaviour, GroupContext>;
 using StageRegistry = Registry<Stage, StageContext>;
 
-/// What scenes can name. A behaviour's parameters are keys of its [[group]]. A stage runs if the
-/// scene has a table of its name, and stages run in the order in which they were added.
-struct Catalogue {
-  BehaviourRegistry behaviours{"behaviour"};
-  StageRegistry stages{"stage"};
-};
-
-/// A program may add its own before it starts threads.
-Catalogue& catalogue();
+// What scenes can name. A behaviour's parameters are keys of its [[group]], and a stage runs if the
+// scene has a table of its name. A program may add its own before it starts threads.
+BehaviourRegistry& behaviour_registry();
+StageRegistry& stage_registry();
 
 }  // namespace chase::agents

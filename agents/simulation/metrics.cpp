@@ -88,7 +88,7 @@ std::vector<double> Simulation::plain_metrics() const {
     part.report(*this, slots);
   };
   for (const Group& group : groups_) ask(*group.behaviour, group.plan.behaviour);
-  for (std::size_t i = 0; i < stages_.size(); ++i) ask(*stages_[i], scene_.stages[i]);
+  for (const auto& [part, chosen] : stages_) ask(*part, *chosen);
   return values;
 }
 

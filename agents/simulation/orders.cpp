@@ -20,7 +20,7 @@ void Orders::add_to(Scene& scene) {
     return std::make_unique<Orders>();
   };
   const StageRegistry::Entry entry{"orders", "of the host program", {}, make};
-  scene.stages.insert(scene.stages.begin(), Chosen<StageRegistry>{entry, {}});
+  scene.stages.push_back({entry, {}});
 }
 
 void Orders::steer(Simulation& simulation, AgentId id, Vec2 velocity) {

@@ -10,7 +10,7 @@ namespace chase::agents {
 /// routes of their own, so each can take over again at any time.
 class Orders final : public Stage {
  public:
-  /// Makes it the first stage of a scene's runs, so that avoiders and motors follow it.
+  /// Makes it a stage of a scene's runs, though the file does not name it.
   static void add_to(Scene& scene);
 
   void steer(Simulation& simulation, AgentId id, Vec2 velocity);
@@ -20,6 +20,7 @@ class Orders final : public Stage {
 
   void release(Simulation& simulation, AgentId id);
 
+  Phase phase() const override { return Phase::orders; }
   void adjust(Simulation& simulation) override;
   void world_changed(Simulation& simulation) override;
 

@@ -84,6 +84,9 @@ Scene read_scene(const Setting& file);
 /// The group that a value of the scene names. Fails, with the nearest name, if there is none.
 GroupId find_group(const Scene& scene, const Setting& name);
 
+/// Refuses a value that is neither a name nor a list of names.
+void check_group_names(const Setting& names);
+
 /// An optional parameter that names one group or several, for find_group().
 Parameter group_names_parameter(std::string name, std::string help);
 

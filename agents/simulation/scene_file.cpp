@@ -19,7 +19,7 @@ constexpr std::size_t kMostSeries = 50;
 BehaviourRegistry::Entry read_behaviour(const Setting& setting) {
   const std::string& name = setting.text();
   try {
-    return catalogue().behaviours.find(name);
+    return behaviour_registry().find(name);
   } catch (const std::invalid_argument& error) {
     setting.fail(error.what());
   }
@@ -199,11 +199,12 @@ GroupId find_group(const Scene& scene, const Setting& name) {
   name.fail(unknown_name("group", name.text(), names));
 }
 
+void check_group_names(const Setting& names) {
+  for (const Setting* name : names.items()) name->text();
+}
+
 Parameter group_names_parameter(std::string name, std::string help) {
-  const auto check = [](const Setting& names) {
-    for (const Setting* each : names.items()) each->text();
-  };
-  return Parameter::value(std::move(name), std::move(help), "NAMES", check, false);
+  return Parameter::value(std::move(name), std::move(help), "NAMES", check_group_names, false);
 }
 
 const std::vector<Parameter>& scene_parameters() {
@@ -245,7 +246,7 @@ Scene read_scene(const Setting& file) {
   file.check_version(kSceneVersion);
   std::vector<std::string> keys{"version", "kind",  "title", "world",
                                 "roadmap", "group", "zone",  "series"};
-  for (const auto& stage : catalogue().stages.entries()) keys.push_back(stage.name);
+  for (const auto& stage : stage_registry().entries()) keys.push_back(stage.name);
   const Arguments arguments = read_arguments(file, scene_parameters(), keys);
   const Setting* title = file.find("title");
   Scene scene{.title = title != nullptr ? title->text() : "",
@@ -261,7 +262,7 @@ Scene read_scene(const Setting& file) {
   scene.roadmap = read_roadmap(file.find("roadmap"), scene.groups);
   for (const Setting* zone : tables_at(file, "zone"))
     scene.zones.push_back(read_zone(*zone, scene));
-  for (const auto& stage : catalogue().stages.entries()) {
+  for (const auto& stage : stage_registry().entries()) {
     if (const Setting* table = file.find(stage.name)) {
       scene.stages.push_back({stage, read_arguments(*table, stage.parameters)});
     }

@@ -72,8 +72,10 @@ Simulation::Simulation(const Scene& scene, const Venue& venue, const RunOptions&
         group.plan.behaviour.entry.make({*this, id++}, group.plan.behaviour.arguments);
   }
   for (const auto& stage : scene.stages) {
-    stages_.push_back(stage.entry.make({*this}, stage.arguments));
+    stages_.push_back({stage.entry.make({*this}, stage.arguments), &stage});
   }
+  std::ranges::stable_sort(stages_, {},
+                           [](const RunningStage& stage) { return stage.part->phase(); });
   if (neighbours_stale_) refresh_neighbours();
   overlapping_starts_ =
       std::ranges::count_if(order_, [&](AgentId id) { return is_inside_an_earlier(*this, id); });
@@ -151,7 +153,7 @@ void Simulation::step() {
   reorder();
   run_hooks(&Part::before_step);
   decide_all();
-  for (const auto& stage : stages_) stage->adjust(*this);
+  for (const auto& stage : stages_) stage.part->adjust(*this);
   move_agents(*this, strides_);
   refresh_neighbours();
   ++steps_;
@@ -163,7 +165,7 @@ void Simulation::step() {
 
 void Simulation::run_hooks(void (Part::*hook)(Simulation&)) {
   for (Group& group : groups_) (*group.behaviour.*hook)(*this);
-  for (const auto& stage : stages_) (*stage.*hook)(*this);
+  for (const auto& stage : stages_) (*stage.part.*hook)(*this);
   if (neighbours_stale_) refresh_neighbours();
 }
 
@@ -245,7 +247,7 @@ Effort Simulation::effort() const {
 
 void Simulation::for_each_part(const std::function<void(const Part&)>& visit) const {
   for (const Group& group : groups_) visit(*group.behaviour);
-  for (const auto& stage : stages_) visit(*stage);
+  for (const auto& stage : stages_) visit(*stage.part);
 }
 
 Navigator& Simulation::navigator(unsigned worker) { return *workers_[worker].navigator; }

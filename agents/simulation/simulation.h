@@ -106,7 +106,7 @@ class Simulation {
   template <class AnyStage>
   AnyStage* stage() {
     for (const auto& each : stages_) {
-      if (auto* found = dynamic_cast<AnyStage*>(each.get())) return found;
+      if (auto* found = dynamic_cast<AnyStage*>(each.part.get())) return found;
     }
     return nullptr;
   }
@@ -136,6 +136,11 @@ class Simulation {
  private:
   struct Worker;
 
+  struct RunningStage {
+    std::unique_ptr<Stage> part;
+    const Chosen<StageRegistry>* chosen;
+  };
+
   void enter_era(std::size_t era);
   void follow_the_clock();
   void add_agents();
@@ -155,7 +160,7 @@ class Simulation {
   const Roadmap* roadmap_ = nullptr;
   Agents agents_;
   std::vector<Group> groups_;
-  std::vector<std::unique_ptr<Stage>> stages_;
+  std::vector<RunningStage> stages_;  // by phase
   std::vector<MovingObstacle> movers_;
   NeighbourGrid neighbours_;
   bool neighbours_stale_ = false;

@@ -1,4 +1,4 @@
-#include "agents/walking/behaviours.h"
+#include "agents/simulation/behaviour.h"
 
 namespace chase::agents {
 namespace {
@@ -10,11 +10,10 @@ class Stand final : public Behaviour {
 
 }  // namespace
 
-void add_standing(Catalogue& catalogue) {
-  catalogue.behaviours.add(
-      {"stand", "stays where it is", {}, [](const GroupContext&, const Arguments&) {
-         return std::make_unique<Stand>();
-       }});
+BehaviourRegistry::Entry stand_behaviour() {
+  return {"stand", "stays where it is", {}, [](const GroupContext&, const Arguments&) {
+            return std::make_unique<Stand>();
+          }};
 }
 
 }  // namespace chase::agents

@@ -2,7 +2,6 @@
 
 #include "agents/simulation/queries.h"
 #include "agents/simulation/sketch.h"
-#include "agents/walking/behaviours.h"
 #include "agents/world/shapes_file.h"
 
 namespace chase::agents {
@@ -164,7 +163,7 @@ void Walk::draw(const Simulation& /*simulation*/, Sketch& sketch) const {
   }
 }
 
-void add_walking(Catalogue& catalogue) {
+BehaviourRegistry::Entry walk_behaviour() {
   const auto check_goal = [](const Setting& goal) {
     if (goal.type() == Setting::Type::table && goal.find("heading") != nullptr) {
       goal.allow_only({"heading"});
@@ -173,19 +172,18 @@ void add_walking(Catalogue& catalogue) {
       static_cast<void>(Region(goal));
     }
   };
-  catalogue.behaviours.add(
-      {"walk",
-       "enters, follows the roadmap to a goal of its own, and stays, leaves or goes on",
-       {Parameter::value("goal", "a region, or { heading = DEGREES } to walk for ever", "REGION",
-                         check_goal, true),
-        Parameter::real("arrival", "it has arrived when this near", 0.5, 0.001, 1e5),
-        Parameter::choice("then", "what it does there",
-                          std::vector<std::string>(kThens.begin(), kThens.end())),
-        Parameter::real("enter_over", "they enter at random times up to this", 0, 0, 1e9)},
-       [](const GroupContext& context, const Arguments& arguments) {
-         return std::make_unique<Walk>(context, arguments);
-       },
-       {{"arrivals", "goals reached"}, {"travel_time", "the mean of the trips that ended"}}});
+  return {"walk",
+          "enters, follows the roadmap to a goal of its own, and stays, leaves or goes on",
+          {Parameter::value("goal", "a region, or { heading = DEGREES } to walk for ever", "REGION",
+                            check_goal, true),
+           Parameter::real("arrival", "it has arrived when this near", 0.5, 0.001, 1e5),
+           Parameter::choice("then", "what it does there",
+                             std::vector<std::string>(kThens.begin(), kThens.end())),
+           Parameter::real("enter_over", "they enter at random times up to this", 0, 0, 1e9)},
+          [](const GroupContext& context, const Arguments& arguments) {
+            return std::make_unique<Walk>(context, arguments);
+          },
+          {{"arrivals", "goals reached"}, {"travel_time", "the mean of the trips that ended"}}};
 }
 
 }  // namespace chase::agents

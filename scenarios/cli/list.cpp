@@ -112,22 +112,22 @@ ExitCode list_command(const Words& words) {
        {json_option()}},
       words);
   if (!line) return ExitCode::done;
-  const agents::Catalogue& catalogue = agents::catalogue();
   if (line->has("json")) {
     print_json({{"hunters", entries_json(mts::hunter_registry().entries())},
                 {"prey", entries_json(mts::prey_registry().entries())},
                 {"scene_kinds", entries_json(experiments::scene_kinds())},
                 {"group_parameters", parameters_json(agents::group_parameters())},
-                {"behaviours", entries_json(catalogue.behaviours.entries())},
-                {"stages", entries_json(catalogue.stages.entries())}});
+                {"behaviours", entries_json(agents::behaviour_registry().entries())},
+                {"stages", entries_json(agents::stage_registry().entries())}});
     return ExitCode::done;
   }
   print_entries("Hunters", mts::hunter_registry().entries(), Style::suffix);
   print_entries("\nPrey", mts::prey_registry().entries(), Style::suffix);
   print_entries("\nKinds of scene", experiments::scene_kinds(), Style::key);
   print_group_keys();
-  print_entries("\nBehaviours", catalogue.behaviours.entries(), Style::key);
-  print_entries("\nStages, each a table of a scene", catalogue.stages.entries(), Style::key);
+  print_entries("\nBehaviours", agents::behaviour_registry().entries(), Style::key);
+  print_entries("\nStages, each a table of a scene", agents::stage_registry().entries(),
+                Style::key);
   return ExitCode::done;
 }
 

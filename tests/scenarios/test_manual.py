@@ -86,7 +86,7 @@ def test_the_readme_links_to_every_page():
 
 def test_every_path_that_the_manual_names_exists():
     ours = re.compile(r"(?<![\w/.-])(?:agents|cpd|maps|mts|scenarios|scripts|tests)/[\w/.-]*\w")
-    made_up = {"agents/drifting/register.cpp", "mts/hunters/greedy.cpp", "maps/SET"}
+    made_up = {"agents/walking/drift.cpp", "mts/hunters/greedy.cpp", "maps/SET"}
     named = {path for page in PAGES for path in ours.findall(page.read_text())}
     assert {path for path in named if not (ROOT / path).exists()} == made_up
 

@@ -65,29 +65,28 @@ std::vector<Parameter> planner_parameters() {
 
 }  // namespace
 
-void register_planners(Catalogue& catalogue) {
-  catalogue.stages.add(
-      {"planner",
-       "chooses each agent's way to its goal, round crowds and moving obstacles",
-       planner_parameters(),
-       [](const StageContext& context, const Arguments& arguments) {
-         const std::vector<Habits> habits = read_habits(context.simulation.scene(), arguments);
-         return make_planning(context.simulation,
-                              make_planner(context.simulation, arguments, habits), habits);
-       },
-       {{"mean_gap", "from an agent under way to the nearest other, up to 3"},
-        {"close_calls", "the share of steps under way with a gap below 0.25"},
-        {"mover_contacts", "the share within 0.05 of a mover"},
-        {"too_steep", "the share on a slope beyond the agent's steepest"},
-        {"ascent", "the height that an agent has climbed, on average"},
-        {"no_plan", "the share of steps in which the planner left an agent to the oracle"},
-        {"plans", "the planner's searches"},
-        {"plan_expansions", "for each of them"},
-        {"cpd_guided", "aero: the share that had the CPD as their heuristic"},
-        {"links_bent", "aero: how often a link began to bend"},
-        {"links_broken", "aero: how often one broke"},
-        {"links_restored", "aero: how often one came back"},
-        {"links_added", "aero: new links that kept the graph connected"}}});
+StageRegistry::Entry planner_stage() {
+  return {"planner",
+          "chooses each agent's way to its goal, round crowds and moving obstacles",
+          planner_parameters(),
+          [](const StageContext& context, const Arguments& arguments) {
+            const std::vector<Habits> habits = read_habits(context.simulation.scene(), arguments);
+            return make_planning(context.simulation,
+                                 make_planner(context.simulation, arguments, habits), habits);
+          },
+          {{"mean_gap", "from an agent under way to the nearest other, up to 3"},
+           {"close_calls", "the share of steps under way with a gap below 0.25"},
+           {"mover_contacts", "the share within 0.05 of a mover"},
+           {"too_steep", "the share on a slope beyond the agent's steepest"},
+           {"ascent", "the height that an agent has climbed, on average"},
+           {"no_plan", "the share of steps in which the planner left an agent to the oracle"},
+           {"plans", "the planner's searches"},
+           {"plan_expansions", "for each of them"},
+           {"cpd_guided", "aero: the share that had the CPD as their heuristic"},
+           {"links_bent", "aero: how often a link began to bend"},
+           {"links_broken", "aero: how often one broke"},
+           {"links_restored", "aero: how often one came back"},
+           {"links_added", "aero: new links that kept the graph connected"}}};
 }
 
 }  // namespace chase::agents
