@@ -43,7 +43,7 @@ class Covering final : public Behaviour {
       target = near_unseen(at, turn.random);
       turn.route.go_to({off_the_walls(simulation, target, simulation.agents().radius[turn.id])});
     }
-    return rules_.steer(simulation, turn.id, simulation.follow(turn));
+    return rules_.steer(simulation, turn.id, simulation.along_route(turn));
   }
 
   void after_step(Simulation& simulation) override {

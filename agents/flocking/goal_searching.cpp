@@ -79,11 +79,11 @@ class GoalSearching final : public Behaviour {
     if (arrived_[turn.rank] != 0) {
       turn.state = there_;
       const bool near = distance(simulation.agents().position[turn.id], goal_.at) < sight_;
-      return near ? cruise(simulation, turn) / 2 : simulation.follow(turn);
+      return near ? cruise(simulation, turn) / 2 : simulation.along_route(turn);
     }
     turn.state = knows_ || (trails_ && trails_->led(turn.rank)) ? following_ : searching_;
     if (trails_) return trails_->walk(simulation, turn);
-    return knows_ ? simulation.follow(turn) : cruise(simulation, turn);
+    return knows_ ? simulation.along_route(turn) : cruise(simulation, turn);
   }
 
   void arrive(Simulation& simulation, AgentId id) {

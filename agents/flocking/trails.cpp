@@ -47,7 +47,7 @@ Vec2 Trails::walk(const Simulation& simulation, Turn& turn) {
       turn.route.go_to(goal_);
     }
   }
-  return simulation.follow(turn);
+  return simulation.along_route(turn);
 }
 
 // A link that joins a good way is as good as one of its own.

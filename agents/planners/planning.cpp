@@ -9,12 +9,10 @@ constexpr float kWidestGap = 3;
 constexpr float kCloseCall = 0.25F;
 constexpr float kTouch = 0.05F;
 
-// A behaviour that has a goal may still chase, flee or stand for a while. That is left as it is.
-bool follows_route(const Agents& agents, AgentId id) {
-  constexpr float kAligned = 0.9999F;
-  const Route& route = agents.route[id];
-  return (route.state == Route::State::by_roadmap || route.state == Route::State::direct) &&
-         dot(unit(agents.preferred[id]), unit(route.aim - agents.position[id])) > kAligned;
+bool is_under_way(const Agents& agents, AgentId id) {
+  const Route::State state = agents.route[id].state;
+  return agents.follows_route[id] != 0 && agents.preferred[id] != Vec2{} &&
+         (state == Route::State::by_roadmap || state == Route::State::direct);
 }
 
 // One agent's own sums, so that threads cannot change their order.
@@ -45,7 +43,7 @@ class Planning final : public Stage {
     const Agents& agents = simulation.agents();
     const auto job = [&](std::size_t begin, std::size_t end, unsigned worker) {
       for (auto id = static_cast<AgentId>(begin); id < end; ++id) {
-        if (!agents.present(id) || agents.asleep[id] != 0 || !follows_route(agents, id)) continue;
+        if (!agents.present(id) || agents.asleep[id] != 0 || !is_under_way(agents, id)) continue;
         measure(simulation, id);
         if (planner_ && habits_[agents.group[id]].planned) redirect(simulation, id, worker);
       }
@@ -81,7 +79,6 @@ class Planning final : public Stage {
  private:
   void redirect(Simulation& simulation, AgentId id, unsigned worker) {
     Agents& agents = simulation.agents();
-    if (agents.led[id] != 0) return;  // its route is its behaviour's, and not its order's
     if (agents.chosen[id] != agents.preferred[id]) return;  // it is sitting out an overrun
     const std::optional<Vec2> aim = planner_->aim(simulation, id, worker);
     ++records_[id].planned;

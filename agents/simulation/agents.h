@@ -49,9 +49,10 @@ struct Agents {
   std::vector<float> acceleration;
 
   // What a step works out. During decisions, an agent's entries are its own alone.
-  std::vector<Vec2> preferred;       ///< From its behaviour.
-  std::vector<Vec2> chosen;          ///< `preferred`, until a stage changes it.
-  std::vector<Vec2> gaze;            ///< Where it will face. Zero: the way that it moves.
+  std::vector<Vec2> preferred;              ///< From its behaviour.
+  std::vector<std::uint8_t> follows_route;  ///< Of `preferred`; see Turn::follows_route.
+  std::vector<Vec2> chosen;                 ///< `preferred`, until a stage changes it.
+  std::vector<Vec2> gaze;                   ///< Where it will face. Zero: the way that it moves.
   std::vector<std::uint8_t> asleep;  ///< If set, it is not asked to decide, and `preferred` stays.
   std::vector<std::uint8_t> state;   ///< For replays; see Simulation::state_named().
   std::vector<Route> route;

@@ -61,6 +61,9 @@ struct Turn {
   std::uint8_t& state;
   Budget& budget;
   Navigator& navigator;
+
+  /// The decision is to head along `route` and nothing else, so a planner may choose the way.
+  bool follows_route = false;
 };
 
 /// Drives one group.

@@ -50,6 +50,7 @@ void Orders::adjust(Simulation& simulation) {
     agents.chosen[id] = agents.preferred[id] = order.route.has_goal()
                                                    ? wish_along(simulation, id, order.route)
                                                    : capped(order.velocity, agents.max_speed[id]);
+    agents.follows_route[id] = 0;
     agents.gaze[id] = {};
   }
 }

@@ -203,6 +203,7 @@ void Simulation::decide(AgentId id, unsigned worker) {
               budget,
               *own.navigator};
     agents_.preferred[id] = group.behaviour->decide(*this, turn);
+    agents_.follows_route[id] = turn.follows_route ? 1 : 0;
   });
   if (overrun > 0 && group.plan.overrun == Overrun::forfeit) forfeits_[id] = overrun + 1;
 }
@@ -215,7 +216,7 @@ bool Simulation::over() const {
          counts[static_cast<std::size_t>(Status::busy)] == 0;
 }
 
-Vec2 Simulation::follow(Turn& turn) const {
+Vec2 Simulation::along_route(Turn& turn) const {
   const AgentId id = turn.id;
   return toward(id, turn.navigator.aim(turn.route, agents_.place(id), agents_.radius[id],
                                        groups_[agents_.group[id]].steering, turn.budget));

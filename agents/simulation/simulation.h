@@ -73,7 +73,13 @@ class Simulation {
   float largest_radius() const { return largest_radius_; }
 
   /// The velocity that takes a deciding agent along `turn.route`, and stops it at the goal.
-  Vec2 follow(Turn& turn) const;
+  Vec2 along_route(Turn& turn) const;
+
+  /// The same as the agent's whole decision, which sets `turn.follows_route`.
+  Vec2 follow(Turn& turn) const {
+    turn.follows_route = true;
+    return along_route(turn);
+  }
 
   /// The velocity that takes an agent straight to a point, and not past it.
   Vec2 toward(AgentId id, Vec2 point) const {

@@ -69,8 +69,8 @@ Agents blank_agents(const Scene& scene, std::uint64_t seed) {
   const auto resize = [&](auto&... fields) { (fields.resize(agents.group.size()), ...); };
   resize(agents.position, agents.velocity, agents.facing, agents.z, agents.surface, agents.presence,
          agents.radius, agents.height, agents.speed, agents.max_speed, agents.acceleration,
-         agents.preferred, agents.chosen, agents.gaze, agents.asleep, agents.state, agents.route,
-         agents.clearing, agents.led);
+         agents.preferred, agents.follows_route, agents.chosen, agents.gaze, agents.asleep,
+         agents.state, agents.route, agents.clearing, agents.led);
   return agents;
 }
 

@@ -419,6 +419,20 @@ TEST_P(EachPlanner, LeavesAGroupThatIsNotPlannedAsItWas) {
             unplanned.finish().simulation.agents().position);
 }
 
+// A lone boid in the open heads just where its route does, but that is its rules' doing.
+TEST_P(EachPlanner, LeavesABoidAloneEvenWhenItHeadsAlongItsRoute) {
+  const std::string text = R"(
+steps = 100
+world = { size = [60, 60] }
+group = [{ behaviour = "home", start = [15, 30], goal = [45, 30], arrival = 1 }])";
+  Staged plain(scene_text(text));
+  Staged planned(scene_text(text, {method()}));
+  EXPECT_EQ(plain.finish().simulation.agents().position,
+            planned.finish().simulation.agents().position);
+  EXPECT_GT(planned.simulation.agents().position[0].x, 20);
+  EXPECT_EQ(planned.metric("plans"), 0);
+}
+
 TEST_P(EachPlanner, ThreadsChangeNothing) {
   const Setting file =
       scene_text(kClutter, {method(), "steps=60", "group.all.count=100",
