@@ -14,16 +14,4 @@ bool in_view(const Simulation& simulation, AgentId viewer, Vec2 offset);
 /// Whether a target is in view, with nothing in between.
 bool sees(const Simulation& simulation, AgentId viewer, AgentId target);
 
-/// Calls `visit(neighbour)` for each agent that `wanted(id)` accepts and the viewer sees.
-template <class Wanted, class Visit>
-void for_each_seen(const Simulation& simulation, AgentId viewer, Wanted wanted, Visit visit) {
-  const Agents& agents = simulation.agents();
-  const float range = simulation.group(agents.group[viewer]).plan.sight;
-  simulation.neighbours().for_each_near(
-      agents.position[viewer], range, [&](const Neighbour& other) {
-        if (other.id != viewer && wanted(other.id) && sees(simulation, viewer, other.id))
-          visit(other);
-      });
-}
-
 }  // namespace chase::agents

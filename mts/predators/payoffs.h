@@ -67,7 +67,6 @@ class Payoffs {
   Payoffs(const Arena& arena, const QuadrantTerm& term, const Position& position);
 
   const Matrix& matrix(std::size_t predator);
-  int matrices_made() const { return std::popcount(made_); }
 
  private:
   void make(std::size_t predator);

@@ -25,14 +25,6 @@ class Territory {
 
   void survey(const SearchGrid& grid, std::span<const Cell> hunters, Cell prey, Timing timing);
 
-  /// Surveys the start of a chase. No hunters can catch a prey that makes for its refuge in fewer
-  /// rounds than this.
-  GridCost rounds_assured(const SearchGrid& grid, std::span<const Cell> hunters, Cell prey,
-                          Pace pace) {
-    survey(grid, hunters, prey, {pace, 0, 0});
-    return hunters_steps(refuge_);
-  }
-
   /// Nearest to the prey first.
   const IdList& cells() const { return cells_; }
 

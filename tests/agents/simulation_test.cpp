@@ -383,18 +383,15 @@ TEST(Sight, ItAgreesWithBruteForce) {
     const Simulation& simulation = staged.simulation;
     std::array<int, 2> verdicts{};
     for (AgentId viewer = 0; viewer < 40; ++viewer) {
-      std::array<bool, 40> seen{};
-      for_each_seen(
-          simulation, viewer, [](AgentId) { return true; },
-          [&](const Neighbour& other) { seen[other.id] = true; });
       for (AgentId target = 0; target < 40; ++target) {
         const Vec2 offset =
             simulation.agents().position[target] - simulation.agents().position[viewer];
-        const auto expected =
-            target == viewer ? false : sees_by_brute_force(simulation, viewer, target);
+        if (target == viewer) continue;
+        const auto expected = sees_by_brute_force(simulation, viewer, target);
         if (!expected) continue;
-        EXPECT_EQ(seen[target], *expected) << world << ": " << viewer << " to " << target;
-        if (target != viewer && in_view(simulation, viewer, offset)) ++verdicts[*expected ? 1 : 0];
+        EXPECT_EQ(sees(simulation, viewer, target), *expected)
+            << world << ": " << viewer << " to " << target;
+        if (in_view(simulation, viewer, offset)) ++verdicts[*expected ? 1 : 0];
       }
     }
     EXPECT_GT(std::min(verdicts[0], verdicts[1]), 40) << world;

@@ -7,9 +7,9 @@
 
 #include "cpd/search/astar.h"
 #include "mts/search/incremental_ara.h"
-#include "mts/search/territory.h"
 #include "scenarios/experiments/race.h"
 #include "tests/bench/workload.h"
+#include "tests/support/trailmax_bound.h"
 
 namespace chase::bench {
 namespace {
@@ -244,11 +244,10 @@ void trailmax_bound(benchmark::State& state) {
                                .max_rounds = 0,
                                .hunter_count = 3};
   const mts::Pace pace = race.prey.make(world())->pace();
-  mts::Territory territory(map().cell_count());
   GridCost rounds = 0;
   experiments::RaceRunner runner(world(), race);
   runner.watch([&](std::size_t /*hunter*/, const mts::Snapshot& start) {
-    rounds += territory.rounds_assured(start.grid, start.hunters, start.prey[0], pace);
+    rounds += testing::trailmax_bound(start.grid, start.hunters, start.prey[0], pace);
   });
   for ([[maybe_unused]] const auto iteration : state) runner.run([](const experiments::Heat&) {});
   state.counters["rounds"] = {static_cast<double>(rounds) / static_cast<double>(instances().size()),

@@ -2,8 +2,8 @@
 
 #include "cpd/search/astar.h"
 #include "cpd/support/text.h"
-#include "mts/search/territory.h"
 #include "tests/mts/fixtures.h"
+#include "tests/support/trailmax_bound.h"
 
 namespace chase::testing {
 namespace {
@@ -278,8 +278,7 @@ TEST(TrailMax, OutlastsAnyTeamForTheRoundsThatItsTerritoryAssures) {
     const auto quarry = prey(world, "trailmax");
     const mts::Start start = seeded_start(world, seed, 3);
     const GridCost bound =
-        mts::Territory(world.grid().cell_count())
-            .rounds_assured(world.grid(), start.hunters, start.prey[0], quarry[0]->pace());
+        trailmax_bound(world.grid(), start.hunters, start.prey[0], quarry[0]->pace());
     for (const char* name : {"cutoff", "mtscopa", "intercept"}) {
       const std::uint64_t rounds = run_chase(world, hunters(world, name, 3), quarry, start).rounds;
       ASSERT_GE(rounds, bound) << name << ", seed " << seed;

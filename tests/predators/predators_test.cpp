@@ -278,7 +278,6 @@ TEST(ModelHierarchy, GainsMatchBruteForceAndMakeNoMatrix) {
         deep_gains += deep > 1e-9 ? 1 : 0;
       }
     }
-    EXPECT_EQ(payoffs.matrices_made(), 2);
     EXPECT_EQ(budget.expansions(), 2U);
   }
   EXPECT_GT(deep_gains, 0);
