@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -80,6 +81,9 @@ struct Scene {
 
 /// Reads files that the scene names, but builds nothing. Throws what Setting::fail() throws.
 Scene read_scene(const Setting& file);
+
+/// The files that the scene names for reading.
+std::vector<std::filesystem::path> input_files(const Scene& scene);
 
 /// The group that a value of the scene names. Fails, with the nearest name, if there is none.
 GroupId find_group(const Scene& scene, const Setting& name);

@@ -1,3 +1,4 @@
+#include <iterator>
 #include <map>
 #include <stdexcept>
 #include <utility>
@@ -189,6 +190,16 @@ void read_series(const Setting& table, Scene& scene) {
 }
 
 }  // namespace
+
+std::vector<std::filesystem::path> input_files(const Scene& scene) {
+  std::vector<std::filesystem::path> files = scene.world.files;
+  const auto add = [&](const Arguments& arguments) {
+    std::ranges::copy(input_files(arguments), std::back_inserter(files));
+  };
+  for (const GroupPlan& group : scene.groups) add(group.behaviour.arguments);
+  for (const auto& stage : scene.stages) add(stage.arguments);
+  return files;
+}
 
 GroupId find_group(const Scene& scene, const Setting& name) {
   std::vector<std::string> names;

@@ -54,6 +54,7 @@ void read_ground(const Setting& table, WorldPlan& plan) {
     const Setting* passable = table.find("passable");
     plan.map = std::make_shared<const Map>(
         read_map(ground.path(), {.passable = passable != nullptr ? passable->text() : ""}));
+    plan.files.push_back(ground.path());
     const auto side = static_cast<float>(std::max(plan.map->width(), plan.map->height()));
     plan.cell_size = real_or(table, "cell_size", 1, kShortest, kFarthest / side);
     plan.ground = outline_map(*plan.map, plan.cell_size);
@@ -223,6 +224,7 @@ void read_storeys(const Setting& table, WorldPlan& plan) {
       each->fail("a world with a mesh can have no terrain; make it part of the mesh");
     }
     triangles.add(*each, plan.meshes.emplace_back(read_mesh(*each)).triangles.size());
+    plan.files.push_back(each->at("file").path());
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -85,6 +86,7 @@ struct WorldPlan {
   std::vector<Ramp> ramps{};
   std::vector<Mesh> meshes{};
   std::vector<Mover> movers{};
+  std::vector<std::filesystem::path> files{};  ///< Those that the map and the meshes came from.
   Location location{};
 };
 

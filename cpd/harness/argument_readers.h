@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,6 +9,12 @@
 #include "cpd/harness/parameters.h"
 
 namespace chase {
+
+/// An optional key of a scene that names a file which its runs read.
+Parameter input_file_parameter(std::string name, std::string help);
+
+/// The files that the arguments name for reading.
+std::vector<std::filesystem::path> input_files(const Arguments& arguments);
 
 /// Throws std::invalid_argument if a parameter would refuse its own default.
 void check_default(std::string_view owner, const Parameter& parameter);

@@ -68,7 +68,7 @@ void take_text(std::string_view owner, const Parameter& parameter, std::string_v
 
 void take_setting(const Parameter& parameter, const Setting& value, Arguments& arguments) {
   arguments.settings.emplace(parameter.name, std::make_shared<const Setting>(value));
-  if (parameter.is_path) {
+  if (parameter.is_path || parameter.scene.is_input_file) {
     arguments.paths.emplace(parameter.name, value.path().string());
   } else if (parameter.is_flag) {
     arguments.numbers.emplace(parameter.name, value.flag());
@@ -137,6 +137,19 @@ const std::string& Arguments::path(const std::string& name) const {
 
 const std::string& Arguments::choice(const std::string& name) const {
   return value_named(choices, "choice", name);
+}
+
+Parameter input_file_parameter(std::string name, std::string help) {
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .scene = {.form = "PATH", .check = &Setting::path, .is_input_file = true}};
+}
+
+std::vector<std::filesystem::path> input_files(const Arguments& arguments) {
+  std::vector<std::filesystem::path> files;
+  files.reserve(arguments.paths.size());
+  for (const auto& [name, path] : arguments.paths) files.emplace_back(path);
+  return files;
 }
 
 void check_default(std::string_view owner, const Parameter& parameter) {

@@ -21,6 +21,7 @@ struct SceneValue {
   std::string form{};                           ///< How the help shows it.
   std::function<void(const Setting&)> check{};  ///< Refuses a bad one.
   bool required = false;
+  bool is_input_file = false;  ///< If given, it is also in Arguments::paths.
 };
 
 }  // namespace detail

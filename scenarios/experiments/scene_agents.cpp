@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <optional>
 
 #include "agents/simulation/recording.h"
@@ -12,6 +13,16 @@ class AgentsModel final : public SceneModel {
       : scene_(agents::read_scene(scene)), threads_(threads) {}
 
   const std::vector<std::string>& metric_names() const override { return scene_.metrics; }
+
+  std::vector<std::filesystem::path> input_files() const override {
+    return agents::input_files(scene_);
+  }
+
+  bool has_time_limit() const override {
+    return std::ranges::any_of(scene_.groups, [](const agents::GroupPlan& group) {
+      return group.limit.unit == Limit::Unit::nanoseconds;
+    });
+  }
 
   std::vector<double> run(std::uint64_t seed, Trace* trace) override {
     if (!venue_ || !agents::Venue::serves_all_runs(scene_)) venue_.emplace(scene_, seed, threads_);

@@ -61,16 +61,12 @@ std::string spelling_of(const QuadrantTerm& term) {
                 kDiagonalsNames[static_cast<std::size_t>(term.diagonals)], '"');
 }
 
-Parameter file_parameter(std::string name, std::string help) {
-  return Parameter::value(std::move(name), std::move(help), "PATH", &Setting::path, false);
-}
-
 const std::vector<Parameter>& parameters() {
   static const std::vector<Parameter> all{
       Parameter::choice("method", "how the predators choose",
                         {"rmm", "lr-rmm", "greedy", "central"}),
       Parameter::value("size", "of an open grid; [20, 20] by default", "[W, H]", read_size, false),
-      file_parameter("map", "a movingai map instead"),
+      input_file_parameter("map", "a movingai map instead"),
       Parameter::value("passable", "the map's passable characters", "TEXT", &Setting::text, false),
       {"max_turns", "after these the prey has escaped", kDefaultMaxTurns, 1, 1e6},
       Parameter::value("quadrants",
@@ -84,8 +80,8 @@ const std::vector<Parameter>& parameters() {
       {"learn_positions", "how many lr-rmm learns from", Lessons{}.positions, 0, 1e8},
       {"learn_levels", "how deep it solves them", Lessons{}.levels, 1, kMostLevels},
       {"learn_seed", "fixes them; no game shares it", Lessons{}.seed, 0, 1e9},
-      file_parameter("table", "load what lr-rmm has learned, instead of learning"),
-      file_parameter("save_table", "save it"),
+      input_file_parameter("table", "load what lr-rmm has learned, instead of learning"),
+      Parameter::value("save_table", "save it", "PATH", &Setting::path, false),
       limit_parameter(),
       overrun_parameter(),
       Parameter::flag("timed", "time every decision", false)};
@@ -235,6 +231,12 @@ class PredatorsModel final : public SceneModel {
   }
 
   const std::vector<std::string>& metric_names() const override { return names_; }
+
+  std::vector<std::filesystem::path> input_files() const override {
+    return chase::input_files(arguments_);
+  }
+
+  bool has_time_limit() const override { return rules_.limit.unit == Limit::Unit::nanoseconds; }
 
   std::vector<double> run(std::uint64_t seed, Trace* trace) override {
     if (!arena_) arena_ = arena_from(arguments_, threads_);

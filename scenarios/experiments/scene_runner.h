@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
@@ -18,6 +19,8 @@ class SceneModel {
  public:
   virtual ~SceneModel() = default;
   virtual const std::vector<std::string>& metric_names() const = 0;
+  virtual std::vector<std::filesystem::path> input_files() const = 0;
+  virtual bool has_time_limit() const = 0;
   virtual std::vector<double> run(std::uint64_t seed, Trace* trace) = 0;
 };
 
@@ -31,6 +34,11 @@ class SceneRunner {
   /// Those that end in _ns, _seconds or _per_second are timed. The others repeat exactly, unless a
   /// limit is a time.
   const std::vector<std::string>& metric_names() const { return model_->metric_names(); }
+
+  /// The files that the scene names for reading.
+  std::vector<std::filesystem::path> input_files() const { return model_->input_files(); }
+
+  bool has_time_limit() const { return model_->has_time_limit(); }
 
   /// A value for each metric; NaN where it has none. The first call builds the world, and may find
   /// faults in the scene that only show then. A trace must be empty, and gets one take.

@@ -7,7 +7,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cpd/harness/limit_setting.h"
 #include "scenarios/experiments/file_kind.h"
 #include "scenarios/experiments/scene_row.h"
 #include "scenarios/experiments/scene_runner.h"
@@ -41,14 +40,6 @@ void apply(const Setting& overrides, const std::string& prefix, Variant& variant
     std::string& settings = variant.label.settings;
     settings += concat(settings.empty() ? "" : "; ", key, '=', value.spelling());
   }
-}
-
-// Whatever text in a scene names a file is taken for one of its inputs.
-void add_files(const Setting& setting, std::vector<std::string>& files) {
-  for (const Setting& child : setting.children()) add_files(child, files);
-  if (setting.type() != Setting::Type::text || setting.text().empty()) return;
-  std::error_code absent;
-  if (is_regular_file(setting.path(), absent)) files.push_back(setting.path().lexically_normal());
 }
 
 using Names = std::vector<std::string>;
@@ -86,13 +77,6 @@ Names series_among(const Names& metrics) {
     prefixes.add(metric.substr(0, end));
   }
   return prefixes.names();
-}
-
-bool has_time_limit(const Setting& setting) {
-  if (setting.key() == "limit" && setting.type() == Setting::Type::text) {
-    return read_limit(setting).unit == Limit::Unit::nanoseconds;
-  }
-  return std::ranges::any_of(setting.children(), has_time_limit);
 }
 
 class ScenePass final : public Pass {
@@ -167,18 +151,8 @@ class SceneExperiment final : public Experiment {
     return all;
   }
 
-  std::vector<std::string> input_files() const override {
-    std::vector<std::string> files;
-    for (const Variant& variant : variants_) {
-      files.push_back(variant.scene.location().file);
-      add_files(variant.scene, files);
-    }
-    return files;
-  }
-
-  bool has_time_limits() const override {
-    return std::ranges::any_of(variants_, has_time_limit, &Variant::scene);
-  }
+  std::vector<std::string> input_files() const override { return input_files_; }
+  bool has_time_limits() const override { return has_time_limits_; }
 
   void prepare(Shard /*share*/) override {}  // each worker builds its own world
 
@@ -265,6 +239,12 @@ class SceneExperiment final : public Experiment {
       table.fail("the suite has a scene and variant of this name already");
     }
     const SceneRunner runner(variant.scene, 1);
+    has_time_limits_ = has_time_limits_ || runner.has_time_limit();
+    input_files_.push_back(variant.scene.location().file);
+    for (const std::filesystem::path& file : runner.input_files()) {
+      // An earlier variant may be about to save it. If not, the run says that it is missing.
+      if (is_regular_file(file)) input_files_.push_back(file.lexically_normal());
+    }
     for (const std::string& metric : runner.metric_names()) {
       metrics_.add(metric);
       names.metrics.add(metric);
@@ -299,6 +279,8 @@ class SceneExperiment final : public Experiment {
   const Suite& suite_;
   std::vector<Variant> variants_;
   std::map<std::string, SceneNames> scenes_;
+  std::vector<std::string> input_files_;
+  bool has_time_limits_ = false;
   Roster metrics_;  // of all the scenes
   Json described_ = Json::array();
 };
