@@ -41,8 +41,8 @@ LiveScene::Presence public_presence(agents::Presence presence) {
 struct LiveScene::Run {
   Run(Setting file, const SceneOptions& options)
       : scene(scene_with_orders(std::move(file), options.overrides)),
-        venue(scene, options.seed, options.threads),
-        simulation(scene, venue, {.seed = options.seed, .threads = options.threads}),
+        timeline(scene, options.seed, options.threads),
+        simulation(scene, timeline, {.seed = options.seed, .threads = options.threads}),
         orders(*simulation.stage<agents::Orders>()) {}
 
   agents::AgentId id_of(std::size_t number) const {
@@ -54,7 +54,7 @@ struct LiveScene::Run {
   }
 
   agents::Scene scene;
-  agents::Venue venue;
+  agents::Timeline timeline;
   agents::Simulation simulation;
   agents::Orders& orders;
 };

@@ -72,12 +72,12 @@ class LiveScene {
   std::size_t agent_count() const;
   Agent agent(std::size_t number) const;
 
-  // An order replaces the wish of an agent's behaviour, until the next order or release(). The
-  // agent still keeps to its limits, avoids others if the scene does, and passes no wall. An
-  // order waits while its agent is not present. Each throws std::invalid_argument for a vector that
-  // is not finite.
+  // An order replaces the preferred velocity of an agent's behaviour, until the next order or
+  // release(). The agent still keeps to its limits, avoids others if the scene does, and passes no
+  // wall. An order waits while its agent is not present. Each throws std::invalid_argument for a
+  // vector that is not finite.
 
-  /// Has it wish for this velocity, in plan.
+  /// Gives it this preferred velocity, in plan.
   void steer(std::size_t number, Vector velocity);
 
   /// Has it follow the roadmap to `goal`, on the surface nearest to that height, and wait there.

@@ -17,7 +17,7 @@ add_library(chase_query
   database/graph_database.cpp
   database/packed_rows.cpp
   database/rows_builder.cpp
-  database/signposts.cpp
+  database/skip_index.cpp
   database/tables.cpp
   database/tables_reader.cpp
   graph/graph.cpp

@@ -12,8 +12,8 @@
 #include "cpd/support/random.h"
 #include "cpd/support/text.h"
 #include "mts/foresight.h"
-#include "mts/loop/dispatcher.h"
-#include "mts/loop/stage.h"
+#include "mts/loop/environment.h"
+#include "mts/loop/target_assigner.h"
 
 namespace chase::mts {
 namespace {
@@ -83,13 +83,13 @@ class ChaseLoop {
             const Start& start, const Rules& rules)
       : world_(world),
         rules_(rules),
-        stage_(world, rules.conditions, start.prey, start.seed),
+        environment_(world, rules.conditions, start.prey, start.seed),
         meter_(rules.limit, rules.timed),
         hunter_cells_(start.hunters),
         target_ids_(hunters.size()),
         prey_cells_(start.prey),
         prey_ids_(prey.size()),
-        prey_view_{{}, {}, hunter_cells_, prey_cells_, stage_.truth(), 0} {
+        prey_view_{{}, {}, hunter_cells_, prey_cells_, environment_.truth(), 0} {
     std::iota(prey_ids_.begin(), prey_ids_.end(), 0);
     Random seeds(start.seed);
     for (const std::size_t id : prey_ids_) {
@@ -98,7 +98,7 @@ class ChaseLoop {
     for (const auto& hunter : hunters)
       hunters_.push_back({hunter.get(), first_view(hunters_.size())});
     if (prey_.size() > 1) {
-      dispatcher_.emplace(world, rules.conditions.teamwork, start.hunters, start.prey);
+      assigner_.emplace(world, rules.conditions.teamwork, start.hunters, start.prey);
     }
   }
   ChaseLoop(const ChaseLoop&) = delete;  // the views point into it
@@ -135,7 +135,7 @@ class ChaseLoop {
             .target = {},
             .hunters = hunter_cells_,
             .prey = prey_cells_,
-            .grid = stage_.known(),
+            .grid = environment_.known(),
             .round = 0,
             .member = member,
             .target_ids = target_ids_};
@@ -153,10 +153,10 @@ class ChaseLoop {
     for (const Cell cell : hunter_cells_) capture_at(cell);
     while (!prey_ids_.empty()) {
       if (result_.rounds - result_.forfeited_rounds == rules_.max_rounds) {
-        return stage_.walls_in(hunter_cells_, prey_cells_) ? Outcome::walled_in
-                                                           : Outcome::round_cap;
+        return environment_.walls_in(hunter_cells_, prey_cells_) ? Outcome::walled_in
+                                                                 : Outcome::round_cap;
       }
-      if (!stage_.plain() && !prepare_round()) return Outcome::walled_in;
+      if (!environment_.plain() && !prepare_round()) return Outcome::walled_in;
       ++result_.rounds;
       if (assignment_is_due()) assign_targets();
       move_hunters();
@@ -168,12 +168,12 @@ class ChaseLoop {
 
   void show() const {
     if (!rules_.spectator) return;
-    rules_.spectator(
-        {result_.rounds, hunter_cells_, prey_cells_, prey_ids_, stage_.truth(), meter_.effort()});
+    rules_.spectator({result_.rounds, hunter_cells_, prey_cells_, prey_ids_, environment_.truth(),
+                      meter_.effort()});
   }
 
   void start_agents() {
-    const Foresight foresight(world_, prey_, stage_.truth().changeable());
+    const Foresight foresight(world_, prey_, environment_.truth().changeable());
     for (const Pursuer& hunter : hunters_) {
       meter_.set_up([&] { start_hunter(*hunter.agent, foresight); });
     }
@@ -182,10 +182,10 @@ class ChaseLoop {
 
   // Returns false if the hunters are walled in for good.
   bool prepare_round() {
-    if (!stage_.change_map(result_.rounds + 1, hunter_cells_, prey_cells_)) return false;
-    stage_.sense(hunter_cells_, stuck_);
-    if (stage_.hides_prey()) {
-      meter_.assign([&] { stage_.look(hunter_cells_, prey_cells_, stuck_); });
+    if (!environment_.change_map(result_.rounds + 1, hunter_cells_, prey_cells_)) return false;
+    environment_.sense(hunter_cells_, stuck_);
+    if (environment_.hides_prey()) {
+      meter_.assign([&] { environment_.look(hunter_cells_, prey_cells_, stuck_); });
     }
     return true;
   }
@@ -194,18 +194,18 @@ class ChaseLoop {
     if (assignment_is_stale_) return true;
     if (prey_ids_.size() == 1) return false;
     // A hunter that has no way to its prey may have one to another.
-    if (one_waited_ && stage_.known_changes().size() > changes_assigned_) return true;
+    if (one_waited_ && environment_.known_changes().size() > changes_assigned_) return true;
     const std::uint64_t period = rules_.conditions.teamwork.period;
     return period > 0 && (result_.rounds - 1) % period == 0;
   }
 
   void assign_targets() {
     assignment_is_stale_ = false;
-    changes_assigned_ = stage_.known_changes().size();
+    changes_assigned_ = environment_.known_changes().size();
     if (prey_ids_.size() > 1) {
       meter_.assign([&] {
-        std::ranges::copy(dispatcher_->assign(stage_.known(), hunter_cells_,
-                                              stage_.guesses(prey_cells_), prey_ids_),
+        std::ranges::copy(assigner_->assign(environment_.known(), hunter_cells_,
+                                            environment_.guesses(prey_cells_), prey_ids_),
                           target_ids_.begin());
       });
     } else {
@@ -227,7 +227,7 @@ class ChaseLoop {
       hunters_[i].target =
           found != prey_ids_.end() && *found == *id ? found - prey_ids_.begin() : kCaught;
       hunters_[i].view.target_id = *id;
-      hunters_[i].view.prey = stage_.guesses(prey_cells_);
+      hunters_[i].view.prey = environment_.guesses(prey_cells_);
     }
   }
 
@@ -251,7 +251,7 @@ class ChaseLoop {
     }
     const bool forfeited = sitting_out > 0 && players == 0;
     if (forfeited) ++result_.forfeited_rounds;
-    if (stage_.plain()) return;
+    if (environment_.plain()) return;
     const std::uint64_t steps = result_.walked.steps() - steps_before;
     stuck_ = !forfeited && steps == 0;
     one_waited_ = steps + sitting_out < hunters_.size();
@@ -261,8 +261,8 @@ class ChaseLoop {
     View& view = hunter.view;
     view.round = result_.rounds;
     view.target = view.prey[hunter.target];
-    if (!stage_.plain()) {
-      const std::span<const Change> changes = stage_.known_changes();
+    if (!environment_.plain()) {
+      const std::span<const Change> changes = environment_.known_changes();
       view.changes = changes.subspan(std::exchange(hunter.changes_told, changes.size()));
     }
     guard_hunter([&] {
@@ -275,9 +275,9 @@ class ChaseLoop {
   void move_hunter(std::size_t member, Move move) {
     const Cell from = hunter_cells_[member];
     if (!is_legal(world_.grid(), from, move)) throw HunterFailure{illegal_move(from, move)};
-    if (stage_.truth().changeable() && move != Move::none) {
-      if (!is_legal(stage_.truth(), from, move)) return;
-      result_.surcharge += surcharge(stage_.truth(), from, move);
+    if (environment_.truth().changeable() && move != Move::none) {
+      if (!is_legal(environment_.truth(), from, move)) return;
+      result_.surcharge += surcharge(environment_.truth(), from, move);
     }
     const Cell to = step(from, move);
     hunters_[member].view.self = to;
@@ -317,8 +317,8 @@ class ChaseLoop {
   }
 
   void capture(std::size_t place) {
-    if (dispatcher_) dispatcher_->retire(prey_ids_[place]);
-    stage_.drop_prey(place);
+    if (assigner_) assigner_->retire(prey_ids_[place]);
+    environment_.drop_prey(place);
     prey_ids_.erase(prey_ids_.begin() + static_cast<std::ptrdiff_t>(place));
     prey_cells_.erase(prey_cells_.begin() + static_cast<std::ptrdiff_t>(place));
     assignment_is_stale_ = true;
@@ -327,14 +327,14 @@ class ChaseLoop {
 
   const World& world_;
   const Rules& rules_;
-  Stage stage_;
+  Environment environment_;
   Meter meter_;
-  std::optional<Dispatcher> dispatcher_;  // if there are several prey
+  std::optional<TargetAssigner> assigner_;  // if there are several prey
   std::vector<Cell> hunter_cells_;
   std::vector<std::optional<std::size_t>> target_ids_;
-  std::vector<Cell> prey_cells_;         // these two are of the free prey,
-  std::vector<std::size_t> prey_ids_;    // by ascending id
-  std::vector<Foresight::Secret> prey_;  // by id
+  std::vector<Cell> prey_cells_;            // these two are of the free prey,
+  std::vector<std::size_t> prey_ids_;       // by ascending id
+  std::vector<Foresight::PreyStart> prey_;  // by id
   std::vector<Pursuer> hunters_;
   View prey_view_;
   bool assignment_is_stale_ = true;

@@ -4,23 +4,23 @@
 
 namespace chase::mts {
 
-std::vector<Foresight::Meeting> Foresight::meetings(std::size_t prey_id,
-                                                    std::uint64_t rounds) const {
-  auto [prey, at, seed] = secrets_[prey_id];
+std::vector<Foresight::Interception> Foresight::interceptions(std::size_t prey_id,
+                                                              std::uint64_t rounds) const {
+  auto [prey, at, seed] = prey_starts_[prey_id];
   if (map_changes_ || !prey->ignores_hunters()) {
     throw std::invalid_argument(
         "a route can be foreseen only on a fixed map, and for a prey that ignores the hunters");
   }
   prey->start(at, seed);
-  std::vector<Meeting> meetings;
+  std::vector<Interception> interceptions;
   for (std::uint64_t round = 1; round <= rounds; ++round) {
-    meetings.push_back({round, at});
+    interceptions.push_back({round, at});
     for (std::uint32_t steps = prey->pace().steps_in(round); steps > 0; --steps) {
       at = step(at, prey->decide({at, at, {}, {&at, 1}, world_.grid(), round}));
-      meetings.push_back({round, at});
+      interceptions.push_back({round, at});
     }
   }
-  return meetings;
+  return interceptions;
 }
 
 }  // namespace chase::mts

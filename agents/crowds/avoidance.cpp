@@ -9,10 +9,10 @@
 namespace chase::agents {
 namespace {
 
-// Slows a wish until whoever walks ahead the same way is `time_gap` off.
-Vec2 keep_time_gap(Vec2 wish, const Surroundings& around, float time_gap) {
-  if (time_gap == 0) return wish;
-  const Vec2 heading = unit(wish);
+// Slows a preferred velocity until whoever walks ahead the same way is `time_gap` off.
+Vec2 keep_time_gap(Vec2 preferred, const Surroundings& around, float time_gap) {
+  if (time_gap == 0) return preferred;
+  const Vec2 heading = unit(preferred);
   float gap = kInfinity;
   for (std::size_t i = 0; i < around.solid; ++i) {
     const Vec2 offset = around.offset_of(i);
@@ -21,7 +21,7 @@ Vec2 keep_time_gap(Vec2 wish, const Surroundings& around, float time_gap) {
       gap = std::min(gap, length(offset) - around.touch[i]);
     }
   }
-  return capped(wish, std::max(gap / time_gap, 0.0F));
+  return capped(preferred, std::max(gap / time_gap, 0.0F));
 }
 
 class Avoidance final : public Stage {
@@ -135,19 +135,19 @@ class Avoidance final : public Stage {
     worker.perception.begin(id, around);
     worker.perception.add_walls(id, worker.avoider->wall_range(around.max_speed), around);
     worker.perception.add_neighbours(id, reaches_[id], around);
-    const Vec2 wish = keep_time_gap(agents.chosen[id], around, time_gap_);
+    const Vec2 preferred = keep_time_gap(agents.chosen[id], around, time_gap_);
     worker.perception.add_movers(id, around);
     if (!proxies_.empty()) {
       proxies_.add_near(agents, id, attention_.neighbours, attention_.range, worker.proxy_search,
                         around);
     }
-    around.wish = impatience_.swerve(agents, id, wish, worker.perception);
+    around.preferred = impatience_.swerve(agents, id, preferred, worker.perception);
     agents.chosen[id] = worker.avoider->choose(around, agents.random[id]);
-    const Vec2 reachable = around.velocity + capped(wish - around.velocity, around.max_change);
+    const Vec2 reachable = around.velocity + capped(preferred - around.velocity, around.max_change);
     impatience_.note(id, reachable, agents.chosen[id]);
     ++worker.alone;
     if (clustering_ && clusters_.admits(agents, id) &&
-        shortfall(wish, agents.chosen[id]) < kMostCoastingLoss &&
+        shortfall(preferred, agents.chosen[id]) < kMostCoastingLoss &&
         can_coast(simulation, id, around)) {
       coasting_.begin(agents, id);
     }
@@ -167,7 +167,7 @@ class Avoidance final : public Stage {
   }
 
   // The cluster is one body, which meets each outsider with its nearest member. One that cannot
-  // keep near to its wish falls apart, in time for its members to be steered alone.
+  // keep near to its preferred velocity falls apart, in time for its members to be steered alone.
   void steer(Simulation& simulation, Clusters::Cluster& cluster, Worker& worker) {
     if (cluster.members.empty()) return;
     Agents& agents = simulation.agents();
@@ -200,16 +200,16 @@ class Avoidance final : public Stage {
       }
     }
     around.solid = around.count;
-    const Vec2 wish = capped(agents.chosen[leader] + cluster.bias, cluster.max_speed);
-    around.wish = keep_time_gap(wish, around, time_gap_);
+    const Vec2 preferred = capped(agents.chosen[leader] + cluster.bias, cluster.max_speed);
+    around.preferred = keep_time_gap(preferred, around, time_gap_);
     const Vec2 velocity = worker.avoider->choose(around, agents.random[leader]);
-    if (shortfall(wish, velocity) > kMostClusterLoss) return std::nullopt;
+    if (shortfall(preferred, velocity) > kMostClusterLoss) return std::nullopt;
     agents.chosen[leader] = velocity;
     if (can_coast(simulation, leader, around)) coasting_.begin(agents, leader);
     return velocity;
   }
 
-  // Shares of the wished speed. A cluster holds back many, and is the less excused.
+  // Shares of the preferred speed. A cluster holds back many, and is the less excused.
   static constexpr float kMostClusterLoss = 0.15F;
   static constexpr float kMostCoastingLoss = 0.3F;
 

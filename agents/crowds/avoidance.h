@@ -22,7 +22,7 @@ struct AvoidanceOptions {
   std::uint32_t coast_steps;
 };
 
-/// The stage that turns every agent's wish into a velocity.
+/// The stage that turns every agent's preferred velocity into a safe one.
 std::unique_ptr<Stage> make_avoidance(const Simulation& simulation, AvoidanceOptions options);
 
 }  // namespace chase::agents

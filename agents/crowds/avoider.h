@@ -7,7 +7,8 @@
 
 namespace chase::agents {
 
-/// Turns an agent's wish into a velocity. It may keep scratch memory, so each thread needs its own.
+/// Turns a preferred velocity into a safe one. It may keep scratch memory, so each thread needs its
+/// own.
 class Avoider {
  public:
   virtual ~Avoider() = default;

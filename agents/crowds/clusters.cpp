@@ -19,7 +19,7 @@ float gap_squared(const Box& box, Vec2 point) {
          square(std::max({box.low.y - point.y, point.y - box.high.y, 0.0F}));
 }
 
-// Whether an agent walks as it wishes, and will not come to its goal or a turn within the period.
+// Whether an agent walks as it prefers, and will not come to its goal or a turn within the period.
 bool cruises(const Agents& agents, AgentId id, const ClusterOptions& options) {
   return length_squared(agents.chosen[id] - agents.velocity[id]) < square(options.tolerance) &&
          !turns_within(agents, id, options.period);
@@ -68,8 +68,9 @@ void Clusters::form(Simulation& simulation, const Proxies& proxies, std::span<co
   for (AgentId id = 0; id < agents.size(); ++id) {
     if (!agents.present(id) || !admits(agents, id) || !cruises(agents, id, options_)) continue;
     const Vec2 at = agents.position[id] / options_.width;
-    const Vec2 wish = agents.chosen[id] / options_.tolerance;
-    items_.push_back({{at.x, at.y, wish.x, wish.y, 2 * static_cast<float>(agents.group[id])}, id});
+    const Vec2 preferred = agents.chosen[id] / options_.tolerance;
+    items_.push_back(
+        {{at.x, at.y, preferred.x, preferred.y, 2 * static_cast<float>(agents.group[id])}, id});
   }
   split(simulation, proxies, items_);
 }
@@ -108,27 +109,27 @@ bool Clusters::adopt(Simulation& simulation, const Proxies& proxies, std::span<c
   Agents& agents = simulation.agents();
   const AgentId leader = items.front().id;
   Box box;
-  Vec2 wish;
+  Vec2 preferred;
   float max_speed = kInfinity;
   ++trial_;
   for (const Item& item : items) {
     if (agents.surface[item.id] != agents.surface[leader]) return false;
     box.include(agents.position[item.id]);
-    wish += agents.chosen[item.id] / static_cast<float>(items.size());
+    preferred += agents.chosen[item.id] / static_cast<float>(items.size());
     max_speed = std::min(max_speed, agents.max_speed[item.id]);
     marks_[item.id] = trial_;
   }
   if (!way_is_open(simulation, proxies, agents.clearing[leader],
-                   {box.middle(), agents.surface[leader]}, wish * options_.period,
+                   {box.middle(), agents.surface[leader]}, preferred * options_.period,
                    length(box.size()) / 2 + agents.radius[leader], options_.period)) {
     return false;
   }
-  if (meets_other_flow(simulation, leader, box, capped(wish, max_speed))) return false;
+  if (meets_other_flow(simulation, leader, box, capped(preferred, max_speed))) return false;
   for (const Item& item : items) members_.push_back(item.id);
   const std::span<const AgentId> members = std::span(members_).last(items.size());
   const std::size_t first = contacts_.size();
   add_contacts(simulation, members, box);
-  clusters_.push_back({members, wish - agents.chosen[leader], max_speed,
+  clusters_.push_back({members, preferred - agents.chosen[leader], max_speed,
                        static_cast<std::uint32_t>(first),
                        static_cast<std::uint32_t>(contacts_.size() - first)});
   for (const AgentId id : members) held_[id] = agents.asleep[id] = 1;
@@ -143,16 +144,16 @@ bool Clusters::is_outsider(const Simulation& simulation, AgentId leader, std::ui
 
 // Whether one of another flow could reach the node on trial within the period.
 bool Clusters::meets_other_flow(const Simulation& simulation, AgentId leader, const Box& box,
-                                Vec2 wish) const {
+                                Vec2 preferred) const {
   const NeighbourGrid& grid = simulation.neighbours();
   const float touch = simulation.agents().radius[leader] + simulation.largest_radius();
-  const float range =
-      half_side(box) + touch + std::max(2 * length(wish), options_.tolerance) * options_.period;
+  const float range = half_side(box) + touch +
+                      std::max(2 * length(preferred), options_.tolerance) * options_.period;
   const float other_flow = square(1.5F * options_.tolerance);
   bool meets = false;
   grid.for_each_stretch(box.middle(), range, [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t slot = begin; slot < end && !meets; ++slot) {
-      const Vec2 closing = bodies_[slot].velocity - wish;
+      const Vec2 closing = bodies_[slot].velocity - preferred;
       if (length_squared(closing) <= other_flow) continue;
       const Vec2 at = grid.at(slot);
       const Vec2 passes = nearest_on_segment(box.middle(), at, at + closing * options_.period);

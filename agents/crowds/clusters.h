@@ -14,12 +14,12 @@ struct ClusterOptions {
   std::size_t most = 0;                ///< Members of one cluster.
   std::size_t contacts = 0;
   float width = 0;
-  float tolerance = 0;  ///< By which the members' velocities and wishes may differ.
+  float tolerance = 0;  ///< By which the members' actual and preferred velocities may differ.
   float period = 0;     ///< The time for which a cluster must be able to hold.
 };
 
-/// Pedestrian levels of detail: the nodes of a kd-tree over place, wish and group that can move as
-/// one. Only a cluster's leader decides; the others are asleep.
+/// Pedestrian levels of detail: the nodes of a kd-tree over place, preferred velocity and group
+/// that can move as one. Only a cluster's leader decides; the others are asleep.
 class Clusters {
  public:
   /// An outsider, and the member that is nearest to it.
@@ -31,7 +31,7 @@ class Clusters {
 
   struct Cluster {
     std::span<const AgentId> members;  ///< The leader is first. Empty once it is dissolved.
-    Vec2 bias;                         ///< From the leader's wish to the mean wish.
+    Vec2 bias;                         ///< From the leader's preferred velocity to the mean.
     float max_speed;                   ///< The slowest member's, or the others would run into it.
     std::uint32_t first_contact;
     std::uint32_t contact_count;
@@ -63,7 +63,8 @@ class Clusters {
   void dissolve_all(Agents& agents);
 
  private:
-  // Its coordinates are x, y, the wish and the group, scaled so that a cluster spans at most 1.
+  // Its coordinates are x, y, the preferred velocity and the group, scaled so that a cluster spans
+  // at most 1.
   struct Item {
     std::array<float, 5> key;
     AgentId id;
@@ -73,7 +74,7 @@ class Clusters {
   bool adopt(Simulation& simulation, const Proxies& proxies, std::span<const Item> items);
   bool is_outsider(const Simulation& simulation, AgentId leader, std::uint32_t slot) const;
   bool meets_other_flow(const Simulation& simulation, AgentId leader, const Box& box,
-                        Vec2 wish) const;
+                        Vec2 preferred) const;
   void add_contacts(const Simulation& simulation, std::span<const AgentId> members, const Box& box);
 
   ClusterOptions options_;

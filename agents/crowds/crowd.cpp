@@ -253,7 +253,7 @@ StageRegistry::Entry crowd_stage() {
            {"free_travel_time", "what those would take with nobody in the way"},
            {"overlaps", "overlapping pairs, for each agent and step"},
            {"deepest_overlap", "of two bodies, at any step"},
-           {"mean_speed", "in the direction that each wishes"},
+           {"mean_speed", "in the direction that each prefers"},
            {"density", "agents for each unit of the world's area"},
            {"weidmann_speed", "what Weidmann's curve gives for that density, in m/s"},
            {"flow", "through the doors, for each unit of time and of width"},

@@ -7,47 +7,49 @@
 
 namespace chase::agents {
 
-/// The share of a wish that a velocity lacks, from 0 to 1.
-inline float shortfall(Vec2 wish, Vec2 velocity) {
-  const float wished = length_squared(wish);
-  return wished > 1e-6F ? std::clamp(1 - dot(velocity, wish) / wished, 0.0F, 1.0F) : 0;
+/// The share of a preferred velocity that a velocity lacks, from 0 to 1.
+inline float shortfall(Vec2 preferred, Vec2 velocity) {
+  const float speed_squared = length_squared(preferred);
+  return speed_squared > 1e-6F
+             ? std::clamp(1 - dot(velocity, preferred) / speed_squared, 0.0F, 1.0F)
+             : 0;
 }
 
-/// The most by which a wish is turned, in radians.
+/// The most by which a preferred velocity is turned, in radians.
 struct Swerves {
   float jitter = 0;
   float sidestep = 0;
-  float whim = 0;
+  float random_turn = 0;
 };
 
-/// Symmetry is what deadlocks, so every wish trembles. One who is held up passes those who come
-/// the other way on the right, and one who is stuck tries a whim for a while, which breaks arches.
-/// Different agents may be served at once.
+/// Symmetry is what deadlocks, so every preferred velocity gets some noise. One who is held up
+/// passes those who come the other way on the right, and one who is stuck turns at random for a
+/// while, which breaks arches. Different agents may be served at once.
 class Impatience {
  public:
   Impatience(const Swerves& swerves, AgentId agents, float dt)
-      : swerves_(swerves), dt_(dt), frustrations_(agents), whims_(agents) {}
+      : swerves_(swerves), dt_(dt), frustrations_(agents), random_turns_(agents) {}
 
-  /// The wish, turned. `perception` has just added the agent's neighbours.
-  Vec2 swerve(Agents& agents, AgentId id, Vec2 wish, const Perception& perception) {
+  /// The preferred velocity, turned. `perception` has just added the agent's neighbours.
+  Vec2 swerve(Agents& agents, AgentId id, Vec2 preferred, const Perception& perception) {
     Random& random = agents.random[id];
     float angle = swerves_.jitter * uniform(random, -1, 1);
     if (const float weight = square(frustrations_[id]); weight >= kCalm) {
-      if (uniform(random) * kPatience < dt_) whims_[id] = uniform(random, -1, 1);
+      if (uniform(random) * kPatience < dt_) random_turns_[id] = uniform(random, -1, 1);
       angle -= perception.opposed(id, agents.chosen[id]) ? swerves_.sidestep * weight : 0;
-      angle += swerves_.whim * whims_[id] * square(weight);
+      angle += swerves_.random_turn * random_turns_[id] * square(weight);
     }
-    return rotated(wish, std::abs(angle) < kSmallAngle ? Vec2{1 - square(angle) / 2, angle}
-                                                       : direction(angle));
+    return rotated(preferred, std::abs(angle) < kSmallAngle ? Vec2{1 - square(angle) / 2, angle}
+                                                            : direction(angle));
   }
 
-  /// Takes in what an agent got of its wish in this step.
-  void note(AgentId id, Vec2 wish, Vec2 velocity) {
+  /// Takes in what an agent got of its preferred velocity in this step.
+  void note(AgentId id, Vec2 preferred, Vec2 velocity) {
     frustrations_[id] +=
-        (shortfall(wish, velocity) - frustrations_[id]) * std::min(dt_ / kPatience, 1.0F);
+        (shortfall(preferred, velocity) - frustrations_[id]) * std::min(dt_ / kPatience, 1.0F);
   }
 
-  /// For each agent, the share of its wished speed that it has lately lacked.
+  /// For each agent, the share of its preferred speed that it has lately lacked.
   std::span<const float> frustrations() const { return frustrations_; }
 
  private:
@@ -58,7 +60,7 @@ class Impatience {
   Swerves swerves_;
   float dt_;
   std::vector<float> frustrations_;
-  std::vector<float> whims_;
+  std::vector<float> random_turns_;
 };
 
 }  // namespace chase::agents

@@ -100,9 +100,9 @@ HWY_INLINE void bisect(const HalfPlanes& planes, std::size_t hard, std::size_t w
 
 }  // namespace
 
-Vec2 solve(const HalfPlanes& planes, Vec2 wish, float max_speed, HalfPlanes& bisectors) {
-  Vec2 velocity = capped(wish, max_speed);
-  std::size_t worst = approach(planes, wish, max_speed, velocity);
+Vec2 solve(const HalfPlanes& planes, Vec2 preferred, float max_speed, HalfPlanes& bisectors) {
+  Vec2 velocity = capped(preferred, max_speed);
+  std::size_t worst = approach(planes, preferred, max_speed, velocity);
   if (worst == planes.count) return velocity;
 
   // The same method a dimension higher, where the third is the worst violation.
@@ -131,8 +131,8 @@ namespace chase::agents {
 
 HWY_EXPORT(solve);
 
-Vec2 best_velocity(const HalfPlanes& planes, Vec2 wish, float max_speed, HalfPlanes& scratch) {
-  return HWY_DYNAMIC_DISPATCH(solve)(planes, wish, max_speed, scratch);
+Vec2 best_velocity(const HalfPlanes& planes, Vec2 preferred, float max_speed, HalfPlanes& scratch) {
+  return HWY_DYNAMIC_DISPATCH(solve)(planes, preferred, max_speed, scratch);
 }
 
 }  // namespace chase::agents

@@ -29,9 +29,9 @@ struct HalfPlanes {
   void add(Vec2 normal, float bound) { set(count++, normal, bound); }
 };
 
-/// The allowed velocity within `max_speed` that is nearest to `wish`. If there is none, the one
-/// that keeps the hard half-planes and violates the worst of the others least. Should the hard
+/// The allowed velocity within `max_speed` that is nearest to `preferred`. If there is none, the
+/// one that keeps the hard half-planes and violates the worst of the others least. Should the hard
 /// ones clash too, they are soft from the first that cannot be kept.
-Vec2 best_velocity(const HalfPlanes& planes, Vec2 wish, float max_speed, HalfPlanes& scratch);
+Vec2 best_velocity(const HalfPlanes& planes, Vec2 preferred, float max_speed, HalfPlanes& scratch);
 
 }  // namespace chase::agents

@@ -138,16 +138,16 @@ class Orca final : public Avoider {
     if (around.max_change < 2 * around.max_speed) add_reachable(around);
     add_walls(around);
     HWY_DYNAMIC_DISPATCH(add_others)(around, horizons_, guard_, comfort_, planes_);
-    return best_velocity(planes_, around.wish, around.max_speed, scratch_);
+    return best_velocity(planes_, around.preferred, around.max_speed, scratch_);
   }
 
  private:
-  // An octagon within the disc of velocities that one step can reach. A corner points to the wish,
-  // so that a free agent has all of its acceleration.
+  // An octagon within the disc of velocities that one step can reach. A corner points to the
+  // preferred velocity, so that a free agent has all of its acceleration.
   void add_reachable(const Surroundings& around) {
     const Vec2 eighth = direction(kPi / 4);
     const Vec2 sixteenth = direction(kPi / 8);
-    const Vec2 corner = unit(around.wish - around.velocity);
+    const Vec2 corner = unit(around.preferred - around.velocity);
     Vec2 normal = rotated(corner == Vec2{} ? Vec2{1, 0} : corner, sixteenth);
     for (int side = 0; side < 8; ++side, normal = rotated(normal, eighth)) {
       planes_.add(normal, dot(normal, around.velocity) - around.max_change * sixteenth.x);

@@ -119,14 +119,15 @@ void Perception::add_neighbours(AgentId id, float& reach, Surroundings& around) 
   around.solid = around.count;
 }
 
-bool Perception::opposed(AgentId id, Vec2 wish) const {
+bool Perception::opposed(AgentId id, Vec2 preferred) const {
   const NeighbourGrid& grid = simulation_.neighbours();
   unsigned opponents = 0;
   for (const std::uint32_t slot : slots_) {
     const Vec2 offset = grid.at(slot) - agents_.position[id];
-    const Vec2 other_wish = agents_.preferred[grid.ids()[slot]];
-    const float ahead = dot(offset, wish) - std::abs(cross(offset, wish));  // within 45 degrees
-    const float against = -dot(other_wish, wish);
+    const Vec2 other_preferred = agents_.preferred[grid.ids()[slot]];
+    const float ahead =
+        dot(offset, preferred) - std::abs(cross(offset, preferred));  // within 45 degrees
+    const float against = -dot(other_preferred, preferred);
     opponents += std::min(ahead, against) > 0 ? 1 : 0;
   }
   return opponents > 0;

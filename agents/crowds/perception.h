@@ -43,7 +43,7 @@ class Perception {
   void add_neighbours(AgentId id, float& reach, Surroundings& around);
 
   /// Whether one of the neighbours just added is ahead, and wants to come the other way.
-  bool opposed(AgentId id, Vec2 wish) const;
+  bool opposed(AgentId id, Vec2 preferred) const;
 
   void add_movers(AgentId id, Surroundings& around) const;
 

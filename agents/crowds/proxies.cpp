@@ -89,10 +89,10 @@ void Proxies::add(Vec2 at, const Proxy& proxy) {
 
 // It moves as its parent would like to, and swells as the parent is held up.
 void Proxies::push_ahead(const Agents& agents, const Rule& rule, AgentId id, float frustration) {
-  const Vec2 wish = agents.chosen[id];
+  const Vec2 preferred = agents.chosen[id];
   const float radius = rule.radius * (rule.urgency + (1 - rule.urgency) * frustration);
-  if (wish == Vec2{} || radius == 0) return;
-  add(agents.position[id] + unit(wish) * radius, {wish, radius, id});
+  if (preferred == Vec2{} || radius == 0) return;
+  add(agents.position[id] + unit(preferred) * radius, {preferred, radius, id});
 }
 
 // It grows as its parent nears the door, and goes once the parent has left the door behind.

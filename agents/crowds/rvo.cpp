@@ -30,7 +30,7 @@ class SampledRvo final : public Avoider {
       meet_disc(around.offset_of(i), around.touch[i], gain, shift, horizons_.others);
     }
     for (const NearWall& wall : around.walls()) meet_wall(wall, around.radius);
-    return least_penalty(around.wish);
+    return least_penalty(around.preferred);
   }
 
  private:
@@ -45,7 +45,7 @@ class SampledRvo final : public Avoider {
       y_[i] = sample.y;
     };
     for (std::size_t i = 0; i < pattern_.size(); ++i) put(i, middle + rotated(pattern_[i], turn));
-    put(0, around.wish);
+    put(0, around.preferred);
     put(1, around.velocity);
     put(2, {});
     std::ranges::fill(danger_, 0.0F);
@@ -90,9 +90,9 @@ class SampledRvo final : public Avoider {
     }
   }
 
-  Vec2 least_penalty(Vec2 wish) {
+  Vec2 least_penalty(Vec2 preferred) {
     for (std::size_t i = 0; i < danger_.size(); ++i) {
-      danger_[i] = caution_ * danger_[i] + distance({x_[i], y_[i]}, wish);
+      danger_[i] = caution_ * danger_[i] + distance({x_[i], y_[i]}, preferred);
     }
     const std::size_t best = std::ranges::min_element(danger_) - danger_.begin();
     return {x_[best], y_[best]};

@@ -22,8 +22,8 @@ class SocialForce final : public Avoider {
 
   Vec2 choose(const Surroundings& around, Random& /*random*/) override {
     const float relaxation = std::max(forces_.relaxation, horizons_.step);
-    Vec2 force = (around.wish - around.velocity) / relaxation + from_walls(around);
-    const Vec2 heading = unit(around.wish);
+    Vec2 force = (around.preferred - around.velocity) / relaxation + from_walls(around);
+    const Vec2 heading = unit(around.preferred);
     for (std::size_t i = 0; i < around.count; ++i) {
       const bool seen = dot(heading, unit(around.offset_of(i))) >= kCosineOfView;
       force += from_other(around, i) * (seen ? 1 : kWeightBehind);

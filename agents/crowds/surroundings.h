@@ -34,7 +34,7 @@ struct Surroundings {
   static constexpr std::size_t kMostWalls = 48;
   using Column = std::array<float, kMostOthers + kLanes>;
 
-  Vec2 wish{};
+  Vec2 preferred{};
   Vec2 velocity{};
   float radius = 0;
   float max_speed = 0;

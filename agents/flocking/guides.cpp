@@ -24,7 +24,7 @@ class RoadmapGuide final : public Guide {
   }
 
   double setup_seconds(const Simulation& simulation) const override {
-    return simulation.venue().build_seconds();
+    return simulation.timeline().build_seconds();
   }
 };
 

@@ -114,8 +114,8 @@ void Passages::advance(const Simulation& simulation, AgentId id, Place goal) {
   Passage& passage = passages_[rules_[node]];
   if (!leads_through(roadmap, node, roadmap.attach(goal, radius), passage.outline)) return;
   own = {.phase = Phase::waiting, .passage = rules_[node]};
-  if (passage.meeting) return;
-  passage.meeting = roadmap.place(node);
+  if (passage.rendezvous) return;
+  passage.rendezvous = roadmap.place(node);
   passage.first_came = simulation.time();
 }
 
@@ -151,7 +151,7 @@ Passages::Order Passages::order(const Simulation& simulation, AgentId id) const 
   const Agents& agents = simulation.agents();
   const Boid& own = boids_[agents.rank[id]];
   if (own.phase == Phase::free) return {};
-  if (own.phase == Phase::waiting) return {.wait_at = passages_[own.passage].meeting};
+  if (own.phase == Phase::waiting) return {.wait_at = passages_[own.passage].rendezvous};
   if (!in_file(simulation, own.ahead)) return {.in_file = true};
   // It never quite stops: if it has slipped past the one ahead, it would block the way for good.
   constexpr float kCreep = 0.2F;

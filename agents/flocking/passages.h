@@ -38,7 +38,7 @@ class Passages {
 
   struct Passage {
     Polygon outline{};
-    std::optional<Place> meeting{};
+    std::optional<Place> rendezvous{};
     float first_came = 0;
     bool open = false;        // the leader has set out
     AgentId last = kNoAgent;  // the latest to have been let in

@@ -33,8 +33,9 @@ struct Layer {
 
 class Aero final : public Planner {
  public:
-  Aero(const Simulation& simulation, std::vector<Habits> habits, const AeroOptions& options)
-      : habits_(std::move(habits)),
+  Aero(const Simulation& simulation, std::vector<RoutePreferences> preferences,
+       const AeroOptions& options)
+      : preferences_(std::move(preferences)),
         options_(options),
         journeys_(simulation.agents().size()),
         workers_(simulation.workers()) {
@@ -53,7 +54,7 @@ class Aero final : public Planner {
     if (driving_) update(*driving_);
     for (const Group& group : simulation.groups()) {
       for (const AgentId id : group.members) {
-        if (!habits_[agents.group[id]].vehicle) break;
+        if (!preferences_[agents.group[id]].vehicle) break;
         if (!agents.present(id)) continue;
         obstacles_.push_back({agents.position[id], agents.velocity[id], agents.z[id],
                               agents.radius[id], agents.height[id]});
@@ -69,7 +70,7 @@ class Aero final : public Planner {
     const Agents& agents = simulation.agents();
     const GroupId group = agents.group[id];
     const Pilot::Traveller traveller{agents.place(id), agents.radius[id],
-                                     habits_[group].lane * lane_share(id), costs_[group],
+                                     preferences_[group].lane * lane_share(id), costs_[group],
                                      simulation.group(group).steering};
     const Place goal = agents.route[id].goal;
     Journey& journey = journeys_[id];
@@ -157,12 +158,12 @@ class Aero final : public Planner {
   void lay_out(const Simulation& simulation) {
     costs_.clear();
     walking_.emplace(simulation.roadmap(), options_.elasticity);
-    if (std::ranges::any_of(habits_, &Habits::vehicle)) {
+    if (std::ranges::any_of(preferences_, &RoutePreferences::vehicle)) {
       driving_.emplace(simulation.roadmap(), options_.elasticity);
     }
-    for (GroupId group = 0; const Habits& habits : habits_) {
-      const Layer& layer = habits.vehicle ? *driving_ : *walking_;
-      costs_.emplace_back(layer.roadmap, layer.traffic, habits,
+    for (GroupId group = 0; const RoutePreferences& preferences : preferences_) {
+      const Layer& layer = preferences.vehicle ? *driving_ : *walking_;
+      costs_.emplace_back(layer.roadmap, layer.traffic, preferences,
                           simulation.group(group++).plan.radius);
     }
     drawn_.assign(walking_->roadmap.links().size(), State::bent);
@@ -175,7 +176,7 @@ class Aero final : public Planner {
             past_.added + now.added};
   }
 
-  std::vector<Habits> habits_;
+  std::vector<RoutePreferences> preferences_;
   AeroOptions options_;
   std::optional<Layer> walking_;
   std::optional<Layer> driving_;
@@ -184,15 +185,16 @@ class Aero final : public Planner {
   std::vector<Journey> journeys_;
   std::vector<Worker> workers_;
   std::uint32_t next_survey_ = 0;
-  ElasticRoadmap::Events past_;       // of earlier eras
+  ElasticRoadmap::Events past_;       // of earlier worlds
   mutable std::vector<State> drawn_;  // as the trace has each link; bent ones are drawn anew
 };
 
 }  // namespace
 
-std::unique_ptr<Planner> make_aero(const Simulation& simulation, std::vector<Habits> habits,
+std::unique_ptr<Planner> make_aero(const Simulation& simulation,
+                                   std::vector<RoutePreferences> preferences,
                                    const AeroOptions& options) {
-  return std::make_unique<Aero>(simulation, std::move(habits), options);
+  return std::make_unique<Aero>(simulation, std::move(preferences), options);
 }
 
 }  // namespace chase::agents

@@ -11,8 +11,9 @@ struct AeroOptions {
   float replan_interval;
 };
 
-/// Sud, Gayle, Andersen, Guy, Lin and Manocha, 2007. `habits` has an entry for each group.
-std::unique_ptr<Planner> make_aero(const Simulation& simulation, std::vector<Habits> habits,
+/// Sud, Gayle, Andersen, Guy, Lin and Manocha, 2007. `preferences` has an entry for each group.
+std::unique_ptr<Planner> make_aero(const Simulation& simulation,
+                                   std::vector<RoutePreferences> preferences,
                                    const AeroOptions& options);
 
 }  // namespace chase::agents

@@ -128,10 +128,10 @@ std::vector<Place> ElasticRoadmap::chain_through(Place from, std::span<const Vec
 
 void ElasticRoadmap::wake_links() {
   for (const MovingObstacle& obstacle : obstacles_) {
-    const Vec2 half_sweep = obstacle.velocity * (elasticity_.horizon / 2);
+    const Vec2 half_travel = obstacle.velocity * (elasticity_.horizon / 2);
     const float reach =
-        obstacle.radius + roadmap_.clearance() + elasticity_.cushion + length(half_sweep);
-    at_rest_.for_each_near(obstacle.position + half_sweep, reach, [&](const Wall& line, Vec2) {
+        obstacle.radius + roadmap_.clearance() + elasticity_.cushion + length(half_travel);
+    at_rest_.for_each_near(obstacle.position + half_travel, reach, [&](const Wall& line, Vec2) {
       Link& link = links_[line.id];
       if (link.state != State::straight) return;
       if (!level_with(obstacle, roadmap_.place(link.from)) &&
@@ -149,10 +149,10 @@ void ElasticRoadmap::wake_links() {
 void ElasticRoadmap::gather_pushers(const Link& link) {
   pushers_.clear();
   for (const MovingObstacle& obstacle : obstacles_) {
-    const Vec2 half_sweep = obstacle.velocity * (elasticity_.horizon / 2);
+    const Vec2 half_travel = obstacle.velocity * (elasticity_.horizon / 2);
     const float reach = obstacle.radius + roadmap_.clearance() + elasticity_.cushion +
-                        length(half_sweep) + link.sag;
-    if (distance_to_segment(obstacle.position + half_sweep, at(link.from), at(link.to)) < reach) {
+                        length(half_travel) + link.sag;
+    if (distance_to_segment(obstacle.position + half_travel, at(link.from), at(link.to)) < reach) {
       pushers_.push_back(obstacle);
     }
   }

@@ -30,7 +30,7 @@ bool is_short_cut(const Traveller& traveller, Vec2 to) {
   const float body =
       body_with_margin(walls, traveller.at.at, to, traveller.radius, traveller.steering.margin);
   return can_walk(traveller, to, body) &&
-         !too_steep(world_of(traveller), traveller.at, to, traveller.costs.habits()) &&
+         !too_steep(world_of(traveller), traveller.at, to, traveller.costs.preferences()) &&
          !trespasses(traveller.steering, traveller.at.at, to);
 }
 
@@ -76,8 +76,8 @@ float entry_cost(const Traveller& traveller, NodeId node) {
     if (likeness > best) crowding = costs.traffic().crowding(leg.reversed());
     best = std::max(best, likeness);
   }
-  return length(way) * (1 + costs.habits().crowding * crowding) *
-         slope_toll(world_of(traveller), traveller.at, to, costs.habits());
+  return length(way) * (1 + costs.preferences().crowding * crowding) *
+         slope_penalty(world_of(traveller), traveller.at, to, costs.preferences());
 }
 
 // From the head of the leg in hand, as the agent has come some way along that.
@@ -113,7 +113,7 @@ Bearing along_trail(std::span<const Vec2> trail, float span) {
 }  // namespace
 
 bool Pilot::can_finish(const Traveller& traveller, Place goal) {
-  return distance(traveller.at.at, goal.at) < 2 * traveller.costs.habits().aim_distance &&
+  return distance(traveller.at.at, goal.at) < 2 * traveller.costs.preferences().aim_distance &&
          is_short_cut(traveller, goal.at) &&
          (!world_of(traveller).has_storeys() || world_of(traveller).clear(traveller.at, goal, 0));
 }
@@ -160,7 +160,7 @@ bool Pilot::lay_trail(const Traveller& traveller, const Journey& journey) {
   leg_ends_.clear();
   float span = 0;
   for (auto leg = legs.rbegin(); leg != legs.rend(); ++leg) {
-    if (span > 2 * traveller.costs.habits().aim_distance) return true;
+    if (span > 2 * traveller.costs.preferences().aim_distance) return true;
     const ElasticRoadmap::Link& link = roadmap.links()[leg->link];
     if (link.state == ElasticRoadmap::State::broken) return false;
     span += leg == legs.rbegin() ? 0 : link.length;
@@ -199,7 +199,7 @@ std::optional<Vec2> Pilot::aim(const Traveller& traveller, Journey& journey) {
   const std::vector<Leg>& legs = journey.path.legs;
   const float oncoming = legs.empty() ? 0 : traveller.costs.traffic().oncoming(legs.back());
   const float lane = traveller.lane * std::min(oncoming / kBusy, 1.0F);
-  const float aim_distance = traveller.costs.habits().aim_distance;
+  const float aim_distance = traveller.costs.preferences().aim_distance;
   for (const float share : {1.0F, 0.6F, 0.3F}) {
     const Bearing point = along_trail(ahead, aim_distance * share);
     for (const float aside : {lane, lane / 2, 0.0F}) {

@@ -4,7 +4,7 @@ namespace chase::agents {
 namespace {
 
 // Too steep a way is not closed, so that a vehicle that finds itself on one can leave it.
-constexpr float kTooSteepToll = 100;
+constexpr float kTooSteepPenalty = 100;
 
 struct Slopes {
   float ascent = 0;  // for each unit of length
@@ -29,34 +29,36 @@ Slopes slopes_along(const World& world, Place from, Vec2 to) {
 
 }  // namespace
 
-float slope_toll(const World& world, Place from, Vec2 to, const Habits& habits) {
-  if (habits.climb == 0 && habits.steepest == kInfinity) return 1;
+float slope_penalty(const World& world, Place from, Vec2 to, const RoutePreferences& preferences) {
+  if (preferences.climb == 0 && preferences.steepest == kInfinity) return 1;
   const Slopes slopes = slopes_along(world, from, to);
-  return (1 + habits.climb * slopes.ascent) *
-         (slopes.steepest > habits.steepest ? kTooSteepToll : 1);
+  return (1 + preferences.climb * slopes.ascent) *
+         (slopes.steepest > preferences.steepest ? kTooSteepPenalty : 1);
 }
 
-bool too_steep(const World& world, Place from, Vec2 to, const Habits& habits) {
-  return habits.steepest < kInfinity && slopes_along(world, from, to).steepest > habits.steepest;
+bool too_steep(const World& world, Place from, Vec2 to, const RoutePreferences& preferences) {
+  return preferences.steepest < kInfinity &&
+         slopes_along(world, from, to).steepest > preferences.steepest;
 }
 
-LegCosts::LegCosts(const ElasticRoadmap& roadmap, const Traffic& traffic, const Habits& habits,
-                   float radius)
-    : roadmap_(roadmap), traffic_(traffic), habits_(habits), radius_(radius) {
+LegCosts::LegCosts(const ElasticRoadmap& roadmap, const Traffic& traffic,
+                   const RoutePreferences& preferences, float radius)
+    : roadmap_(roadmap), traffic_(traffic), preferences_(preferences), radius_(radius) {
   refresh(nullptr);
 }
 
 void LegCosts::refresh(const ArcWeights* weights) {
   weights_ = weights;
   const Roadmap& fixed = roadmap_.roadmap();
-  while (tolls_.size() < 2 * roadmap_.links().size()) {
-    const Leg leg = Leg::from_index(static_cast<std::uint32_t>(tolls_.size()));
+  while (penalties_.size() < 2 * roadmap_.links().size()) {
+    const Leg leg = Leg::from_index(static_cast<std::uint32_t>(penalties_.size()));
     const Place from = fixed.place(roadmap_.tail(leg));
     const Place to = fixed.place(roadmap_.head(leg));
     const bool added = roadmap_.is_added(leg.link);
     const bool fits =
         radius_ <= fixed.clearance() || (!added && fixed.world().clear(from, to, radius_));
-    tolls_.push_back(fits ? slope_toll(fixed.world(), from, to.at, habits_) : kInfinity);
+    penalties_.push_back(fits ? slope_penalty(fixed.world(), from, to.at, preferences_)
+                              : kInfinity);
     if (!added) arcs_.push_back(fixed.arc_between(roadmap_.tail(leg), roadmap_.head(leg)));
   }
 }
@@ -65,7 +67,7 @@ float LegCosts::operator()(Leg leg) const {
   const ElasticRoadmap::Link& link = roadmap_.links()[leg.link];
   if (link.state == ElasticRoadmap::State::broken) return kInfinity;
   const float cost =
-      link.length * tolls_[leg.index()] * (1 + habits_.crowding * traffic_.crowding(leg));
+      link.length * penalties_[leg.index()] * (1 + preferences_.crowding * traffic_.crowding(leg));
   if (weights_ == nullptr || roadmap_.is_added(leg.link)) return cost;
   const Cost weight = (*weights_)[arcs_[leg.index()]];
   if (weight == ArcWeights::kClosed) return kInfinity;

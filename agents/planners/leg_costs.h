@@ -2,23 +2,23 @@
 
 #include <vector>
 
-#include "agents/planners/habits.h"
 #include "agents/planners/link_bands.h"
+#include "agents/planners/route_preferences.h"
 
 namespace chase::agents {
 
 /// What a unit of a straight way costs a group for its slopes; 1 on the level, and never less.
-float slope_toll(const World& world, Place from, Vec2 to, const Habits& habits);
+float slope_penalty(const World& world, Place from, Vec2 to, const RoutePreferences& preferences);
 
 /// Whether a straight way is anywhere steeper than the group can manage.
-bool too_steep(const World& world, Place from, Vec2 to, const Habits& habits);
+bool too_steep(const World& world, Place from, Vec2 to, const RoutePreferences& preferences);
 
 /// What the legs of an elastic roadmap cost one group.
 class LegCosts {
  public:
   /// Both must outlive it. `radius` is that of the group's bodies.
-  LegCosts(const ElasticRoadmap& roadmap, const Traffic& traffic, const Habits& habits,
-           float radius);
+  LegCosts(const ElasticRoadmap& roadmap, const Traffic& traffic,
+           const RoutePreferences& preferences, float radius);
 
   /// Takes in added links, and the group's own weights, which may be null. Call it after each
   /// update of the roadmap.
@@ -34,16 +34,16 @@ class LegCosts {
 
   const ElasticRoadmap& roadmap() const { return roadmap_; }
   const Traffic& traffic() const { return traffic_; }
-  const Habits& habits() const { return habits_; }
+  const RoutePreferences& preferences() const { return preferences_; }
 
  private:
   const ElasticRoadmap& roadmap_;
   const Traffic& traffic_;
-  Habits habits_;
+  RoutePreferences preferences_;
   float radius_;
   const ArcWeights* weights_ = nullptr;
-  std::vector<float> tolls_;  // by leg: for slopes and width
-  std::vector<ArcId> arcs_;   // by leg of the fixed roadmap
+  std::vector<float> penalties_;  // by leg: for slopes and width
+  std::vector<ArcId> arcs_;       // by leg of the fixed roadmap
 };
 
 }  // namespace chase::agents

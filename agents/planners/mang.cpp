@@ -49,10 +49,10 @@ SiteId first_wall(const Simulation& simulation) {
 class Query {
  public:
   Query(const Simulation& simulation, const VoronoiMap& map, const NavigationGraph& graph,
-        AgentId id, const Habits& habits)
+        AgentId id, const RoutePreferences& preferences)
       : simulation_(simulation),
         graph_(graph),
-        habits_(habits),
+        preferences_(preferences),
         id_(id),
         group_(simulation.agents().group[id]),
         first_wall_(first_wall(simulation)),
@@ -86,8 +86,8 @@ class Query {
   bool is_roomy(Vec2 to) const {
     const Agents& agents = simulation_.agents();
     const auto crowds = [&](Vec2 body, float radius) {
-      const float wanted =
-          std::min({radius_ + radius + habits_.comfort, distance(body, at_), distance(body, to)});
+      const float wanted = std::min(
+          {radius_ + radius + preferences_.comfort, distance(body, at_), distance(body, to)});
       return distance_to_segment(body, at_, to) < wanted * kSlimBody;
     };
     const auto agent_crowds = [&](AgentId other, Vec2 body) {
@@ -96,9 +96,10 @@ class Query {
     const auto mover_crowds = [&](const MovingObstacle& mover) {
       return crowds(mover.position, mover.radius);
     };
-    const float reach = radius_ + simulation_.largest_radius() + habits_.comfort;
+    const float reach = radius_ + simulation_.largest_radius() + preferences_.comfort;
     const WallGrid& walls = simulation_.world().walls();
-    return walls.clear(at_, to, body_with_margin(walls, at_, to, radius_, habits_.comfort / 2)) &&
+    return walls.clear(at_, to,
+                       body_with_margin(walls, at_, to, radius_, preferences_.comfort / 2)) &&
            !simulation_.neighbours().any_along(at_, to, reach, agent_crowds) &&
            std::ranges::none_of(simulation_.movers(), mover_crowds) &&
            !trespasses(simulation_.group(group_).steering, at_, to);
@@ -109,7 +110,7 @@ class Query {
     std::size_t first = 0;
     while (first + 1 < path.size() && distance(at_, path[first]) < kNear) ++first;
     std::size_t last = first;
-    while (last + 1 < path.size() && distance(at_, path[last]) < habits_.aim_distance) ++last;
+    while (last + 1 < path.size() && distance(at_, path[last]) < preferences_.aim_distance) ++last;
     for (; last > first; --last) {
       if (is_roomy(path[last])) return path[last];
     }
@@ -131,14 +132,14 @@ class Query {
   }
 
   // The cost of a unit of an edge's length. Bodies will move, so only walls close an edge.
-  float toll(const Edge& edge) const {
+  float penalty(const Edge& edge) const {
     const float gap = edge.clearance_for(id_) - radius_;
     if (gap < 0 && edge.sides[0].without(id_) >= first_wall_ &&
         edge.sides[1].without(id_) >= first_wall_) {
       return kInfinity;
     }
-    const float squeeze = std::max(1 - gap / habits_.comfort, 0.0F);
-    return (1 + habits_.shyness * square(squeeze)) * zone_cost(edge);
+    const float squeeze = std::max(1 - gap / preferences_.comfort, 0.0F);
+    return (1 + preferences_.shyness * square(squeeze)) * zone_cost(edge);
   }
 
   float zone_cost(const Edge& edge) const {
@@ -159,7 +160,7 @@ class Query {
       for (const std::uint32_t end : {edge.from, edge.to}) {
         const Vec2 way = place(end) - at_;
         const float turn = (length(momentum) - dot(momentum, unit(way))) / 2;
-        reach(search, end, GraphSearch::kStart, length(way) * toll(edge) + turn);
+        reach(search, end, GraphSearch::kStart, length(way) * penalty(edge) + turn);
       }
     }
   }
@@ -167,24 +168,24 @@ class Query {
   // The graph is left from the border of the cell that holds the goal.
   void expand(GraphSearch& search, std::uint32_t node) const {
     const float cost = search[node].cost;
-    float exit_toll = kInfinity;
+    float exit_penalty = kInfinity;
     for (const std::uint32_t index : graph_.vertices()[node].edges()) {
       const Edge& edge = graph_.edges()[index];
       if (!edge.serves(id_)) continue;
-      const float rate = toll(edge);
+      const float rate = penalty(edge);
       reach(search, edge.from == node ? edge.to : edge.from, node, cost + edge.length * rate);
       if (edge.sides[0].without(id_) == goal_site_ || edge.sides[1].without(id_) == goal_site_) {
-        exit_toll = std::min(exit_toll, rate);
+        exit_penalty = std::min(exit_penalty, rate);
       }
     }
-    if (exit_toll < kInfinity && sees(place(node), goal_)) {
-      reach(search, goal_node_, node, cost + distance(place(node), goal_) * exit_toll);
+    if (exit_penalty < kInfinity && sees(place(node), goal_)) {
+      reach(search, goal_node_, node, cost + distance(place(node), goal_) * exit_penalty);
     }
   }
 
   const Simulation& simulation_;
   const NavigationGraph& graph_;
-  const Habits& habits_;
+  const RoutePreferences& preferences_;
   AgentId id_;
   GroupId group_;
   SiteId first_wall_;
@@ -197,8 +198,9 @@ class Query {
 
 class Mang final : public Planner {
  public:
-  Mang(const Simulation& simulation, std::vector<Habits> habits, const MangOptions& options)
-      : habits_(std::move(habits)),
+  Mang(const Simulation& simulation, std::vector<RoutePreferences> preferences,
+       const MangOptions& options)
+      : preferences_(std::move(preferences)),
         options_(options),
         map_(simulation.world(), options.pixel),
         walls_(wall_sites(simulation.world().walls(), first_wall(simulation))),
@@ -277,8 +279,8 @@ class Mang final : public Planner {
 
   void plan(const Simulation& simulation, AgentId id, Worker& worker) {
     const Agents& agents = simulation.agents();
-    const Habits& habits = habits_[agents.group[id]];
-    const Query query(simulation, map_, graph_, id, habits);
+    const RoutePreferences& preferences = preferences_[agents.group[id]];
+    const Query query(simulation, map_, graph_, id, preferences);
     const Vec2 at = agents.position[id];
     const Vec2 goal = agents.route[id].goal.at;
     Course& course = courses_[id];
@@ -289,7 +291,7 @@ class Mang final : public Planner {
     course.aim = query.short_cut(worker.path);
   }
 
-  std::vector<Habits> habits_;
+  std::vector<RoutePreferences> preferences_;
   MangOptions options_;
   VoronoiMap map_;
   NavigationGraph graph_;
@@ -302,9 +304,10 @@ class Mang final : public Planner {
 
 }  // namespace
 
-std::unique_ptr<Planner> make_mang(const Simulation& simulation, std::vector<Habits> habits,
+std::unique_ptr<Planner> make_mang(const Simulation& simulation,
+                                   std::vector<RoutePreferences> preferences,
                                    const MangOptions& options) {
-  return std::make_unique<Mang>(simulation, std::move(habits), options);
+  return std::make_unique<Mang>(simulation, std::move(preferences), options);
 }
 
 }  // namespace chase::agents

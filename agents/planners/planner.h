@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "agents/planners/habits.h"
+#include "agents/planners/route_preferences.h"
 #include "agents/simulation/queries.h"
 
 namespace chase::agents {

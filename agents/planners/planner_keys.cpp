@@ -32,22 +32,22 @@ void check_fit_for_mang(const World& world, const Arguments& arguments) {
 }
 
 std::unique_ptr<Planner> make_planner(const Simulation& simulation, const Arguments& arguments,
-                                      const std::vector<Habits>& habits) {
+                                      const std::vector<RoutePreferences>& preferences) {
   if (arguments.choice("method") == "oracle") return nullptr;
   if (arguments.choice("method") == "mang") {
     check_fit_for_mang(simulation.world(), arguments);
-    return make_mang(simulation, habits,
+    return make_mang(simulation, preferences,
                      {arguments.real("cell_size"), replan_interval(arguments, kMangInterval),
                       arguments.real("inertia")});
   }
   const Elasticity elasticity{arguments.real("particle_spacing"), arguments.real("cushion"),
                               arguments.real("horizon"), arguments.real("stretch")};
-  return make_aero(simulation, habits,
+  return make_aero(simulation, preferences,
                    {elasticity, arguments.real("band"), replan_interval(arguments, kAeroInterval)});
 }
 
 std::vector<Parameter> planner_parameters() {
-  return with_habit_parameters(
+  return with_preference_parameters(
       {Parameter::choice("method", "what chooses the way to a goal", {"oracle", "mang", "aero"}),
        Parameter::value(
            "replan_interval",
@@ -70,9 +70,11 @@ StageRegistry::Entry planner_stage() {
           "chooses each agent's way to its goal, round crowds and moving obstacles",
           planner_parameters(),
           [](const StageContext& context, const Arguments& arguments) {
-            const std::vector<Habits> habits = read_habits(context.simulation.scene(), arguments);
+            const std::vector<RoutePreferences> preferences =
+                read_preferences(context.simulation.scene(), arguments);
             return make_planning(context.simulation,
-                                 make_planner(context.simulation, arguments, habits), habits);
+                                 make_planner(context.simulation, arguments, preferences),
+                                 preferences);
           },
           {{"mean_gap", "from an agent under way to the nearest other, up to 3"},
            {"close_calls", "the share of steps under way with a gap below 0.25"},

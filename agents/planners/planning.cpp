@@ -30,9 +30,9 @@ struct Record {
 class Planning final : public Stage {
  public:
   Planning(const Simulation& simulation, std::unique_ptr<Planner> planner,
-           std::vector<Habits> habits)
+           std::vector<RoutePreferences> preferences)
       : planner_(std::move(planner)),
-        habits_(std::move(habits)),
+        preferences_(std::move(preferences)),
         records_(simulation.agents().size()) {}
 
   Phase phase() const override { return Phase::planning; }
@@ -45,7 +45,7 @@ class Planning final : public Stage {
       for (auto id = static_cast<AgentId>(begin); id < end; ++id) {
         if (!agents.present(id) || agents.asleep[id] != 0 || !is_under_way(agents, id)) continue;
         measure(simulation, id);
-        if (planner_ && habits_[agents.group[id]].planned) redirect(simulation, id, worker);
+        if (planner_ && preferences_[agents.group[id]].planned) redirect(simulation, id, worker);
       }
     };
     simulation.parallel(agents.size(), job, kBlock);
@@ -115,19 +115,20 @@ class Planning final : public Stage {
     record.close_calls += gap < kCloseCall ? 1 : 0;
     record.mover_contacts += std::ranges::any_of(simulation.movers(), touches) ? 1 : 0;
     record.ascent += std::max(rise, 0.0F);
-    record.steep += std::abs(rise) > habits_[agents.group[id]].steepest * length(stride) ? 1 : 0;
+    record.steep +=
+        std::abs(rise) > preferences_[agents.group[id]].steepest * length(stride) ? 1 : 0;
   }
 
   std::unique_ptr<Planner> planner_;
-  std::vector<Habits> habits_;
+  std::vector<RoutePreferences> preferences_;
   std::vector<Record> records_;
 };
 
 }  // namespace
 
 std::unique_ptr<Stage> make_planning(const Simulation& simulation, std::unique_ptr<Planner> planner,
-                                     std::vector<Habits> habits) {
-  return std::make_unique<Planning>(simulation, std::move(planner), std::move(habits));
+                                     std::vector<RoutePreferences> preferences) {
+  return std::make_unique<Planning>(simulation, std::move(planner), std::move(preferences));
 }
 
 }  // namespace chase::agents

@@ -33,7 +33,7 @@ class Evade final : public Behaviour {
         memory_(steps_in(context.simulation, arguments.real("memory"))),
         hiding_(context.simulation.state_named("hiding")),
         fleeing_(context.simulation.state_named("fleeing")),
-        minds_(context.simulation.agents().size()),
+        beliefs_(context.simulation.agents().size()),
         neighbours_(context.simulation.workers()),
         places_(context.simulation.workers()) {
     for (GroupId id = 0; const Group& group : context.simulation.groups()) {
@@ -43,18 +43,19 @@ class Evade final : public Behaviour {
   }
 
   Vec2 decide(const Simulation& simulation, Turn& turn) override {
-    Mind& mind = minds_[turn.id];
-    look_out(simulation, turn, mind);
-    const std::uint8_t state = mind.threat_count > 0 ? fleeing_ : hiding_;
+    Beliefs& beliefs = beliefs_[turn.id];
+    look_out(simulation, turn, beliefs);
+    const std::uint8_t state = beliefs.threat_count > 0 ? fleeing_ : hiding_;
     if (turn.route.unreachable()) turn.route.stop();
     // One that has shaken off its pursuers runs on to the place that it chose, or it would often
     // turn straight back into their sight.
     if (state != turn.state && simulation.steps() > 0) {
-      mind.thinks_at = simulation.steps() + (state == fleeing_ ? 0 : hide_interval_);
+      beliefs.thinks_at = simulation.steps() + (state == fleeing_ ? 0 : hide_interval_);
     }
-    if (simulation.steps() >= mind.thinks_at) {
-      choose_place(simulation, turn, {mind.threats.data(), mind.threat_count});
-      mind.thinks_at = simulation.steps() + (state == fleeing_ ? flee_interval_ : hide_interval_);
+    if (simulation.steps() >= beliefs.thinks_at) {
+      choose_place(simulation, turn, {beliefs.threats.data(), beliefs.threat_count});
+      beliefs.thinks_at =
+          simulation.steps() + (state == fleeing_ ? flee_interval_ : hide_interval_);
     }
     turn.state = state;
     const Vec2 velocity = simulation.follow(turn);
@@ -87,18 +88,18 @@ class Evade final : public Behaviour {
   }
 
  private:
-  struct Mind {
+  struct Beliefs {
     std::array<Sighting, kMostThreats> threats{};
     std::size_t threat_count = 0;
     std::uint32_t forgets_at = 0;
     std::uint32_t thinks_at = 0;
   };
 
-  void look_out(const Simulation& simulation, const Turn& turn, Mind& mind) {
+  void look_out(const Simulation& simulation, const Turn& turn, Beliefs& beliefs) {
     const std::size_t count =
-        spot(simulation, turn.id, hunters_, mind.threats, neighbours_[turn.worker]);
-    if (count > 0) mind.forgets_at = simulation.steps() + memory_;
-    if (count > 0 || simulation.steps() >= mind.forgets_at) mind.threat_count = count;
+        spot(simulation, turn.id, hunters_, beliefs.threats, neighbours_[turn.worker]);
+    if (count > 0) beliefs.forgets_at = simulation.steps() + memory_;
+    if (count > 0 || simulation.steps() >= beliefs.forgets_at) beliefs.threat_count = count;
   }
 
   // The place that it has now comes first, and the others must beat it by the gain.
@@ -167,7 +168,7 @@ class Evade final : public Behaviour {
   std::uint8_t hiding_;
   std::uint8_t fleeing_;
   float hunter_height_ = 0;
-  std::vector<Mind> minds_;  // by id, since ranks change when one joins its captor
+  std::vector<Beliefs> beliefs_;  // by id, since ranks change when one joins its captor
   std::vector<Scratch<Neighbour>> neighbours_;
   std::vector<Scratch<Place>> places_;
 };

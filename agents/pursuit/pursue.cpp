@@ -40,19 +40,19 @@ class Pursue final : public Behaviour {
         searching_(context.simulation.state_named("searching")),
         following_(context.simulation.state_named("following")),
         chasing_(context.simulation.state_named("chasing")),
-        minds_(context.simulation.agents().size()),
+        beliefs_(context.simulation.agents().size()),
         visits_(context.simulation.roadmap().node_count()),
         scratch_(context.simulation.workers()) {}
 
   Vec2 decide(const Simulation& simulation, Turn& turn) override {
-    Mind& mind = minds_[turn.id];
-    choose_target(simulation, turn, mind);
-    if (mind.target.id != kNoAgent) {
-      chase(simulation, turn, mind);
+    Beliefs& beliefs = beliefs_[turn.id];
+    choose_target(simulation, turn, beliefs);
+    if (beliefs.target.id != kNoAgent) {
+      chase(simulation, turn, beliefs);
     } else if (is_called(simulation, turn)) {
       follow_leader(simulation, turn);
     } else {
-      search(simulation, turn, mind);
+      search(simulation, turn, beliefs);
     }
     return simulation.follow(turn);
   }
@@ -60,7 +60,7 @@ class Pursue final : public Behaviour {
   void after_step(Simulation& simulation) override {
     const Group& group = simulation.group(group_);
     for (const AgentId id : group.members) {
-      if (const auto place = std::exchange(minds_[id].visited, std::nullopt)) {
+      if (const auto place = std::exchange(beliefs_[id].visited, std::nullopt)) {
         count_visit(simulation.roadmap(), *place);
       }
     }
@@ -77,7 +77,7 @@ class Pursue final : public Behaviour {
     const std::vector<AgentId>& team = simulation.group(group_).members;
     report.set("team_size", static_cast<double>(team.size()));
     if (team.empty()) return;
-    const auto chased = [&](AgentId id) { return minds_[id].steps_chasing; };
+    const auto chased = [&](AgentId id) { return beliefs_[id].steps_chasing; };
     const auto [least, most] = std::ranges::minmax(team, {}, chased);
     report.set("least_steps_chasing", chased(least));
     report.set("most_steps_chasing", chased(most));
@@ -86,7 +86,7 @@ class Pursue final : public Behaviour {
   void draw(const Simulation& simulation, Sketch& sketch) const override {
     const Agents& agents = simulation.agents();
     for (const AgentId id : simulation.group(group_).members) {
-      if (minds_[id].target.id == kNoAgent) continue;
+      if (beliefs_[id].target.id == kNoAgent) continue;
       sketch.mark("aims", Sketch::Kind::segments,
                   std::array{agents.position[id], agents.route[id].goal.at}, 0, agents.z[id],
                   group_);
@@ -94,7 +94,7 @@ class Pursue final : public Behaviour {
   }
 
  private:
-  struct Mind {
+  struct Beliefs {
     Sighting target{};  // the one that it is after
     Sighting seen{};    // the nearest in its own sight
     std::uint32_t forgets_at = 0;
@@ -111,16 +111,16 @@ class Pursue final : public Behaviour {
     Vec2 facing{};
   };
 
-  void choose_target(const Simulation& simulation, const Turn& turn, Mind& mind) {
+  void choose_target(const Simulation& simulation, const Turn& turn, Beliefs& beliefs) {
     const Agents& agents = simulation.agents();
-    mind.seen = {};
-    spot(simulation, turn.id, targets_, {&mind.seen, 1}, scratch_[turn.worker]);
-    Sighting nearest = mind.seen;
+    beliefs.seen = {};
+    spot(simulation, turn.id, targets_, {&beliefs.seen, 1}, scratch_[turn.worker]);
+    Sighting nearest = beliefs.seen;
     const Vec2 at = agents.position[turn.id];
     if (!messages_.empty()) {
       senders_.for_each_near(at, message_range_, [&](const Neighbour& sender) {
         const Sighting& told = messages_[sender.id];
-        if (told.id == mind.seen.id || !targets_.has(agents, told.id)) return;
+        if (told.id == beliefs.seen.id || !targets_.has(agents, told.id)) return;
         if (nearest.id == kNoAgent ||
             distance(told.place.at, at) < distance(nearest.place.at, at)) {
           nearest = told;
@@ -128,21 +128,21 @@ class Pursue final : public Behaviour {
       });
     }
     if (nearest.id != kNoAgent) {
-      if (nearest.id != mind.target.id) mind.slot = {};
-      mind.target = nearest;
-      mind.forgets_at = simulation.steps() + memory_;
-    } else if (mind.target.id != kNoAgent &&
-               (simulation.steps() >= mind.forgets_at || !targets_.has(agents, mind.target.id))) {
-      mind.target = {};
-      mind.slot = {};
+      if (nearest.id != beliefs.target.id) beliefs.slot = {};
+      beliefs.target = nearest;
+      beliefs.forgets_at = simulation.steps() + memory_;
+    } else if (beliefs.target.id != kNoAgent && (simulation.steps() >= beliefs.forgets_at ||
+                                                 !targets_.has(agents, beliefs.target.id))) {
+      beliefs.target = {};
+      beliefs.slot = {};
     }
   }
 
-  void chase(const Simulation& simulation, Turn& turn, Mind& mind) const {
+  void chase(const Simulation& simulation, Turn& turn, Beliefs& beliefs) const {
     const Agents& agents = simulation.agents();
-    const Sighting& target = mind.target;
+    const Sighting& target = beliefs.target;
     const Vec2 offset = target.place.at - agents.position[turn.id];
-    Vec2 shift = mind.slot * (kSlotShare * length(offset));
+    Vec2 shift = beliefs.slot * (kSlotShare * length(offset));
     if (heads_off_) {
       shift += target.velocity *
                interception_time(offset, target.velocity, agents.speed[turn.id], horizon_);
@@ -159,7 +159,7 @@ class Pursue final : public Behaviour {
     // It keeps its eyes on the target, wherever it runs.
     turn.gaze = offset;
     turn.state = chasing_;
-    ++mind.steps_chasing;
+    ++beliefs.steps_chasing;
   }
 
   bool is_called(const Simulation& simulation, const Turn& turn) const {
@@ -182,13 +182,13 @@ class Pursue final : public Behaviour {
     turn.state = following_;
   }
 
-  void search(const Simulation& simulation, Turn& turn, Mind& mind) const {
+  void search(const Simulation& simulation, Turn& turn, Beliefs& beliefs) const {
     const Agents& agents = simulation.agents();
     const Place here = agents.place(turn.id);
     const bool arrived = distance(here.at, turn.route.goal.at) < 3 * agents.radius[turn.id] &&
                          here.surface == turn.route.goal.surface;
     if (turn.state == searching_ && !arrived && !turn.route.unreachable() &&
-        simulation.steps() < mind.gives_up_at) {
+        simulation.steps() < beliefs.gives_up_at) {
       return;
     }
     const Roadmap& roadmap = simulation.roadmap();
@@ -198,8 +198,8 @@ class Pursue final : public Behaviour {
     turn.route.go_to(goal);
     // Somebody may be standing there.
     const float patience = 2 * length(roadmap.world().bounds().size()) / agents.speed[turn.id];
-    mind.gives_up_at = simulation.steps() + steps_in(simulation, patience);
-    mind.visited = goal;
+    beliefs.gives_up_at = simulation.steps() + steps_in(simulation, patience);
+    beliefs.visited = goal;
     turn.gaze = {};
     turn.state = searching_;
   }
@@ -229,8 +229,8 @@ class Pursue final : public Behaviour {
     messages_.clear();
     sent_from_.clear();
     for (const AgentId id : simulation.group(group_).members) {
-      if (minds_[id].seen.id == kNoAgent) continue;
-      messages_.push_back(minds_[id].seen);
+      if (beliefs_[id].seen.id == kNoAgent) continue;
+      messages_.push_back(beliefs_[id].seen);
       sent_from_.push_back(simulation.agents().position[id]);
     }
     senders_.rebuild(sent_from_, {}, simulation.world());
@@ -239,13 +239,13 @@ class Pursue final : public Behaviour {
   void post_call(const Simulation& simulation) {
     const std::vector<AgentId>& team = simulation.group(group_).members;
     call_ = {};
-    if (team.empty() || minds_[team.front()].target.id != kNoAgent) return;
+    if (team.empty() || beliefs_[team.front()].target.id != kNoAgent) return;
     const Agents& agents = simulation.agents();
     call_ = {team.front(), agents.place(team.front()), agents.facing[team.front()]};
   }
 
   void deal_slots(const Simulation& simulation) {
-    const auto target_of = [&](AgentId id) { return minds_[id].target.id; };
+    const auto target_of = [&](AgentId id) { return beliefs_[id].target.id; };
     pack_ = simulation.group(group_).members;
     std::ranges::sort(pack_, {}, [&](AgentId id) { return std::pair(target_of(id), id); });
     for (auto first = pack_.begin(); first != pack_.end() && target_of(*first) != kNoAgent;) {
@@ -258,11 +258,11 @@ class Pursue final : public Behaviour {
 
   // Among those that are after one target. One that is alone has nobody to flank with.
   void deal_slots(const Agents& agents, std::span<const AgentId> pack) {
-    minds_[pack.front()].slot = {};
+    beliefs_[pack.front()].slot = {};
     if (pack.size() < 2) return;
     const auto freshest =
-        std::ranges::max(pack, {}, [&](AgentId id) { return minds_[id].forgets_at; });
-    const Sighting& target = minds_[freshest].target;
+        std::ranges::max(pack, {}, [&](AgentId id) { return beliefs_[id].forgets_at; });
+    const Sighting& target = beliefs_[freshest].target;
     std::vector<Vec2> offsets;
     Vec2 toward_pack;
     for (const AgentId id : pack) {
@@ -270,7 +270,7 @@ class Pursue final : public Behaviour {
     }
     const Vec2 behind = unit(target.velocity != Vec2{} ? -target.velocity : toward_pack);
     const std::vector<Vec2> slots = flank_slots(offsets, behind, arc_);
-    for (std::size_t i = 0; i < pack.size(); ++i) minds_[pack[i]].slot = slots[i];
+    for (std::size_t i = 0; i < pack.size(); ++i) beliefs_[pack[i]].slot = slots[i];
   }
 
   GroupId group_;
@@ -289,7 +289,7 @@ class Pursue final : public Behaviour {
   std::uint8_t searching_;
   std::uint8_t following_;
   std::uint8_t chasing_;
-  std::vector<Mind> minds_;  // by id, since evaders may join
+  std::vector<Beliefs> beliefs_;  // by id, since evaders may join
   std::vector<std::uint32_t> visits_;
   std::vector<Scratch<Neighbour>> scratch_;
   std::vector<Sighting> messages_;

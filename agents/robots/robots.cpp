@@ -91,16 +91,16 @@ void Robots::command(const Simulation& simulation, Robot& robot) const {
   const Agents& agents = simulation.agents();
   robot.turn = robot.drive = 0;
   if (!agents.present(robot.id)) return;
-  const Vec2 wish = capped(agents.chosen[robot.id], agents.max_speed[robot.id]);
-  const bool stands = length_squared(wish) < 1e-8F;
-  const Vec2 way = stands ? agents.gaze[robot.id] : wish;
+  const Vec2 preferred = capped(agents.chosen[robot.id], agents.max_speed[robot.id]);
+  const bool stands = length_squared(preferred) < 1e-8F;
+  const Vec2 way = stands ? agents.gaze[robot.id] : preferred;
   if (way == Vec2{}) return;
   const float angle = std::atan2(cross(robot.sensed.facing, way), dot(robot.sensed.facing, way));
   if (stands || std::abs(angle) > tolerance_) {
     const float most = turn_rate_ * simulation.dt();
     robot.turn = std::clamp(angle, -most, most);
   } else {
-    robot.drive = length(wish) * simulation.dt();
+    robot.drive = length(preferred) * simulation.dt();
   }
 }
 

@@ -26,7 +26,7 @@ class Animals final : public Behaviour {
         fear_(arguments.real("fear") * temper_of(arguments).timidity),
         restlessness_(arguments.real("restlessness")),
         appetite_(arguments.real("appetite")),
-        whims_(context.simulation.group(context.group).members.size()) {
+        wanders_(context.simulation.group(context.group).members.size()) {
     rules_.cohesion *= temper_of(arguments).cohesion;
     if (const Setting* lure = arguments.given("lure")) lure_ = read_point(*lure);
   }
@@ -42,15 +42,15 @@ class Animals final : public Behaviour {
   }
 
   Vec2 decide(const Simulation& simulation, Turn& turn) override {
-    constexpr float kWhimsPerSecond = 0.5F;
-    Vec2& whim = whims_[turn.rank];
-    if (turn.random.chance(kWhimsPerSecond * simulation.dt())) {
-      whim = random_direction(turn.random) * restlessness_;
+    constexpr float kWandersPerSecond = 0.5F;
+    Vec2& wander = wanders_[turn.rank];
+    if (turn.random.chance(kWandersPerSecond * simulation.dt())) {
+      wander = random_direction(turn.random) * restlessness_;
     }
     const Vec2 fright = from_threats(simulation, turn.id);
     const Vec2 hunger =
         lure_ ? unit(*lure_ - simulation.agents().position[turn.id]) * appetite_ : Vec2{};
-    return rules_.steer(simulation, turn.id, {}, fright + whim + hunger);
+    return rules_.steer(simulation, turn.id, {}, fright + wander + hunger);
   }
 
  private:
@@ -73,7 +73,7 @@ class Animals final : public Behaviour {
   float restlessness_;
   float appetite_;
   std::optional<Vec2> lure_;
-  std::vector<Vec2> whims_;
+  std::vector<Vec2> wanders_;
   std::vector<AgentId> threats_;
 };
 

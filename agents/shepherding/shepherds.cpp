@@ -119,22 +119,22 @@ const Drive* Shepherds::drive_of(const Herd& herd) const {
   return found == drives_.end() ? nullptr : &*found;
 }
 
-// As many errands as there are shepherds: those that cannot wait, then those begun, then the near.
+// As many subtasks as there are shepherds: those that cannot wait, then those begun, then the near.
 void Shepherds::choose_drives(const Simulation& simulation, std::span<const AgentId> team) {
-  std::vector<Errand> errands;
-  if (!herds_.empty()) errands = task_->errands(simulation, herds_);
-  std::ranges::stable_sort(errands, {}, [&](const Errand& errand) {
+  std::vector<Subtask> subtasks;
+  if (!herds_.empty()) subtasks = task_->subtasks(simulation, herds_);
+  std::ranges::stable_sort(subtasks, {}, [&](const Subtask& subtask) {
     float nearest = kInfinity;
     for (const AgentId id : team) {
-      nearest = std::min(nearest, distance(simulation.agents().position[id], errand.herd->centre));
+      nearest = std::min(nearest, distance(simulation.agents().position[id], subtask.herd->centre));
     }
-    return std::tuple(errand.can_wait, drive_of(*errand.herd) == nullptr, nearest);
+    return std::tuple(subtask.can_wait, drive_of(*subtask.herd) == nullptr, nearest);
   });
   std::vector<Drive> drives;
-  for (const Errand& errand : std::span(errands).first(std::min(errands.size(), team.size()))) {
-    const Drive* begun = drive_of(*errand.herd);
+  for (const Subtask& subtask : std::span(subtasks).first(std::min(subtasks.size(), team.size()))) {
+    const Drive* begun = drive_of(*subtask.herd);
     drives.push_back(begun != nullptr ? *begun : Drive(drive_options_));
-    drives.back().assign(*errand.herd, errand.target);
+    drives.back().assign(*subtask.herd, subtask.target);
   }
   drives_ = std::move(drives);
 }

@@ -31,10 +31,10 @@ struct Area {
   Place middle;
 };
 
-std::vector<Errand> fetch_strays(std::span<const Herd> herds) {
-  std::vector<Errand> errands;
-  for (const Herd& stray : herds.subspan(1)) errands.push_back({&stray, herds.front().anchor});
-  return errands;
+std::vector<Subtask> fetch_strays(std::span<const Herd> herds) {
+  std::vector<Subtask> subtasks;
+  for (const Herd& stray : herds.subspan(1)) subtasks.push_back({&stray, herds.front().anchor});
+  return subtasks;
 }
 
 // A task that is done when a count of animals has come to all of them.
@@ -64,16 +64,17 @@ class Herding final : public Finite {
   Herding(Simulation& simulation, GroupId flock, const Arguments& arguments)
       : flock_(flock), home_(simulation, flock, *arguments.given("goal")) {}
 
-  std::vector<Errand> errands(const Simulation& simulation, std::span<const Herd> herds) override {
-    std::vector<Errand> errands;
+  std::vector<Subtask> subtasks(const Simulation& simulation,
+                                std::span<const Herd> herds) override {
+    std::vector<Subtask> subtasks;
     const Herd& main = herds.front();
     for (const Herd& herd : herds) {
       if (home_.count(simulation, herd.members) == herd.members.size()) continue;
       const bool rejoins = &herd != &main && distance(herd.centre, main.centre) <
                                                  distance(herd.centre, home_.middle.at);
-      errands.push_back({&herd, rejoins ? main.anchor : home_.middle, &herd == &main});
+      subtasks.push_back({&herd, rejoins ? main.anchor : home_.middle, &herd == &main});
     }
-    return errands;
+    return subtasks;
   }
 
   void after_step(const Simulation& simulation, std::span<const Herd> /*herds*/) override {
@@ -95,8 +96,8 @@ class Collecting final : public Finite {
  public:
   Collecting(Simulation& /*simulation*/, GroupId /*flock*/, const Arguments& /*arguments*/) {}
 
-  std::vector<Errand> errands(const Simulation& /*simulation*/,
-                              std::span<const Herd> herds) override {
+  std::vector<Subtask> subtasks(const Simulation& /*simulation*/,
+                                std::span<const Herd> herds) override {
     return fetch_strays(herds);
   }
 
@@ -113,7 +114,8 @@ class Touring final : public Task {
   Touring(Simulation& simulation, GroupId flock, const Arguments& arguments)
       : coverage_(simulation, flock, arguments), patience_(arguments.real("patience")) {}
 
-  std::vector<Errand> errands(const Simulation& simulation, std::span<const Herd> herds) override {
+  std::vector<Subtask> subtasks(const Simulation& simulation,
+                                std::span<const Herd> herds) override {
     const Roadmap& roadmap = simulation.roadmap();
     tried_.resize(roadmap.node_count());
     if (target_ == kNoNode || coverage_.seen(roadmap.place(target_).at) ||
@@ -121,9 +123,9 @@ class Touring final : public Task {
       target_ = choose(roadmap, herds.front());
       give_up_at_ = simulation.time() + patience_;
     }
-    std::vector<Errand> errands = fetch_strays(herds);
-    if (target_ != kNoNode) errands.push_back({&herds.front(), roadmap.place(target_), true});
-    return errands;
+    std::vector<Subtask> subtasks = fetch_strays(herds);
+    if (target_ != kNoNode) subtasks.push_back({&herds.front(), roadmap.place(target_), true});
+    return subtasks;
   }
 
   void after_step(const Simulation& simulation, std::span<const Herd> /*herds*/) override {
@@ -174,18 +176,19 @@ class Patrolling final : public Task {
   }
 
   // Each herd that comes near is driven straight outward, and those inside go first.
-  std::vector<Errand> errands(const Simulation& simulation, std::span<const Herd> herds) override {
-    std::vector<Errand> errands;
+  std::vector<Subtask> subtasks(const Simulation& simulation,
+                                std::span<const Herd> herds) override {
+    std::vector<Subtask> subtasks;
     for (const Herd& herd : herds) {
       const Vec2 outward = herd.centre - area_.middle.at;
       if (length(outward) - herd.radius > radius_ + buffer_) continue;
       const Vec2 way = outward == Vec2{} ? Vec2{1, 0} : unit(outward);
       const Vec2 beyond = area_.middle.at + way * (2 * radius_ + buffer_ + herd.radius);
       const float body = simulation.agents().radius[herd.members.front()];
-      errands.push_back({&herd, simulation.world().advance(herd.anchor, beyond, body * kSlimBody),
-                         area_.count(simulation, herd.members) == 0});
+      subtasks.push_back({&herd, simulation.world().advance(herd.anchor, beyond, body * kSlimBody),
+                          area_.count(simulation, herd.members) == 0});
     }
-    return errands;
+    return subtasks;
   }
 
   std::optional<Place> station() const override { return area_.middle; }

@@ -8,7 +8,7 @@
 namespace chase::agents {
 
 /// A herd that should be somewhere else.
-struct Errand {
+struct Subtask {
   const Herd* herd;
   Place target;
   bool can_wait = false;  ///< Until there are shepherds for all the others.
@@ -20,10 +20,10 @@ class Task {
   virtual ~Task() = default;
 
   /// For the herds as they stand, the largest first. There is at least one.
-  virtual std::vector<Errand> errands(const Simulation& simulation,
-                                      std::span<const Herd> herds) = 0;
+  virtual std::vector<Subtask> subtasks(const Simulation& simulation,
+                                        std::span<const Herd> herds) = 0;
 
-  /// Where a shepherd with no errand goes.
+  /// Where a shepherd with no subtask goes.
   virtual std::optional<Place> station() const { return std::nullopt; }
 
   /// `herds` may be a few steps old.

@@ -40,7 +40,7 @@ struct Agents {
   std::vector<GroupId> group;
   std::vector<std::uint32_t> rank;  ///< Its place among its group's members.
   std::vector<Clearing> clearing;   ///< Round where it lately was; the move keeps it up.
-  std::vector<std::uint8_t> led;    ///< If set, a host program gives its wish, and it never sleeps.
+  std::vector<std::uint8_t> led;    ///< If set, a host program steers it, and it never sleeps.
 
   std::vector<float> radius;
   std::vector<float> height;

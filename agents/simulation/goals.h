@@ -17,20 +17,23 @@ class Goals {
   /// As Region::place(), but it fails only if there is no room at any time.
   Place draw(const Simulation& simulation, std::size_t index, std::size_t count, float radius,
              Random& random) {
-    const std::vector<Venue::Era>& eras = simulation.venue().eras();
-    if (std::exchange(asked_in_, simulation.era()) != simulation.era()) era_ = simulation.era();
-    for (std::size_t tried = 1; tried < eras.size(); ++tried, era_ = (era_ + 1) % eras.size()) {
-      if (const auto place = region_.find(*eras[era_].roadmap, index, count, radius, random)) {
+    const std::vector<Timeline::Version>& versions = simulation.timeline().versions();
+    if (std::exchange(asked_in_, simulation.world_version()) != simulation.world_version())
+      version_ = simulation.world_version();
+    for (std::size_t tried = 1; tried < versions.size();
+         ++tried, version_ = (version_ + 1) % versions.size()) {
+      if (const auto place =
+              region_.find(*versions[version_].roadmap, index, count, radius, random)) {
         return *place;
       }
     }
-    return region_.place(*eras[era_].roadmap, index, count, radius, random);
+    return region_.place(*versions[version_].roadmap, index, count, radius, random);
   }
 
  private:
   Region region_;
   std::size_t asked_in_ = 0;
-  std::size_t era_ = 0;  // the last that had room, since finding none takes long
+  std::size_t version_ = 0;  // the last that had room, since finding none takes long
 };
 
 }  // namespace chase::agents

@@ -79,7 +79,7 @@ std::vector<double> Simulation::plain_metrics() const {
             return agents_.present(id) && agents_.route[id].unreachable();
           })));
   report_effort(effort(), own);
-  own.set("build_seconds", venue_.build_seconds());
+  own.set("build_seconds", timeline_.build_seconds());
   own.set("run_seconds", run_seconds_);
   own.set("steps_per_second", steps_ / run_seconds_);
 

@@ -5,7 +5,7 @@
 namespace chase::agents {
 namespace {
 
-Vec2 wish_along(Simulation& simulation, AgentId id, Route& route) {
+Vec2 velocity_along(Simulation& simulation, AgentId id, Route& route) {
   const Agents& agents = simulation.agents();
   const Steering& steering = simulation.group(agents.group[id]).steering;
   Budget unlimited(Limit{});
@@ -31,7 +31,7 @@ void Orders::steer(Simulation& simulation, AgentId id, Vec2 velocity) {
 bool Orders::send(Simulation& simulation, AgentId id, Place goal) {
   Route route;
   route.go_to(goal);
-  wish_along(simulation, id, route);
+  velocity_along(simulation, id, route);
   if (route.unreachable()) return false;
   orders_[id] = {.route = std::move(route)};
   simulation.agents().led[id] = 1;
@@ -48,7 +48,7 @@ void Orders::adjust(Simulation& simulation) {
   for (auto& [id, order] : orders_) {
     if (!agents.present(id)) continue;
     agents.chosen[id] = agents.preferred[id] = order.route.has_goal()
-                                                   ? wish_along(simulation, id, order.route)
+                                                   ? velocity_along(simulation, id, order.route)
                                                    : capped(order.velocity, agents.max_speed[id]);
     agents.follows_route[id] = 0;
     agents.gaze[id] = {};

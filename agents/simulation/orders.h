@@ -6,8 +6,8 @@
 
 namespace chase::agents {
 
-/// The stage by which a host program replaces agents' wishes. Their behaviours go on deciding, with
-/// routes of their own, so each can take over again at any time.
+/// The stage by which a host program replaces agents' preferred velocities. Their behaviours go on
+/// deciding, with routes of their own, so each can take over again at any time.
 class Orders final : public Stage {
  public:
   /// Makes it a stage of a scene's runs, though the file does not name it.

@@ -30,7 +30,7 @@ inline bool has_reached(const Simulation& simulation, AgentId id, Place goal, fl
 /// False if an agent has no way to its goal, in a world that will not change again.
 inline bool may_yet_arrive(const Simulation& simulation, AgentId id) {
   return !simulation.agents().route[id].unreachable() ||
-         simulation.era() + 1 < simulation.venue().eras().size();
+         simulation.world_version() + 1 < simulation.timeline().versions().size();
 }
 
 }  // namespace chase::agents

@@ -83,7 +83,7 @@ bool is_lasting(const Obstacle& obstacle) {
   return obstacle.appears == 0 && obstacle.vanishes == kInfinity;
 }
 
-void draw_stage(const Simulation& simulation, Trace& trace) {
+void draw_scenery(const Simulation& simulation, Trace& trace) {
   const World& world = simulation.world();
   trace.period_x = world.period();
   draw_floors(world, trace);
@@ -111,7 +111,7 @@ class Recorder {
  public:
   Recorder(const Simulation& simulation, Trace& trace)
       : simulation_(simulation), trace_(trace), frames_(trace.takes.emplace_back().frames) {
-    draw_stage(simulation, trace);
+    draw_scenery(simulation, trace);
     draw_roadmaps();
     for (const std::size_t metric : simulation.scene().series.metrics) {
       trace.series.push_back(simulation.scene().metrics[metric]);
@@ -123,8 +123,8 @@ class Recorder {
     frame.time = simulation_.time();
     add_agents(frame);
     add_numbers(frame);
-    if (era_ != simulation_.era()) change_links(frame);
-    Sketch sketch(trace_, frame, links_by_era_[era_], frames_.size() == 1);
+    if (version_ != simulation_.world_version()) change_links(frame);
+    Sketch sketch(trace_, frame, links_by_version_[version_], frames_.size() == 1);
     draw_changing_obstacles(sketch);
     simulation_.for_each_part([&](const Part& part) { part.draw(simulation_, sketch); });
     const std::size_t poses = frames_.size() * frame.agents.size();
@@ -137,29 +137,32 @@ class Recorder {
   bool wants_frame() const { return simulation_.steps() % stride_ == 0; }
 
  private:
-  // The trace gets the links of all eras.
+  // The trace gets the links of all versions of the world.
   void draw_roadmaps() {
     std::map<Network::Link, std::uint32_t> known;
-    for (const Venue::Era& era : simulation_.venue().eras()) {
-      const Roadmap& roadmap = *era.roadmap;
+    for (const Timeline::Version& version : simulation_.timeline().versions()) {
+      const Roadmap& roadmap = *version.roadmap;
       for (auto node = static_cast<NodeId>(trace_.roadmap.nodes.size());
            node < roadmap.node_count(); ++node) {
         const Place place = roadmap.place(node);
-        trace_.roadmap.nodes.push_back({place.at.x, place.at.y, era.world->height_at(place)});
+        trace_.roadmap.nodes.push_back({place.at.x, place.at.y, version.world->height_at(place)});
       }
-      std::vector<std::uint32_t>& links = links_by_era_.emplace_back();
+      std::vector<std::uint32_t>& links = links_by_version_.emplace_back();
       for (const Arc& arc : roadmap.graph().arcs()) {
         const auto [link, is_new] = known.emplace(std::minmax(arc.tail, arc.head), known.size());
-        if (is_new) trace_.roadmap.links.push_back({arc.tail, arc.head, links_by_era_.size() > 1});
+        if (is_new)
+          trace_.roadmap.links.push_back({arc.tail, arc.head, links_by_version_.size() > 1});
         links.push_back(link->second);
       }
     }
   }
 
   void change_links(Trace::Frame& frame) {
-    const std::set<std::uint32_t> before(links_by_era_[era_].begin(), links_by_era_[era_].end());
-    era_ = simulation_.era();
-    const std::set<std::uint32_t> after(links_by_era_[era_].begin(), links_by_era_[era_].end());
+    const std::set<std::uint32_t> before(links_by_version_[version_].begin(),
+                                         links_by_version_[version_].end());
+    version_ = simulation_.world_version();
+    const std::set<std::uint32_t> after(links_by_version_[version_].begin(),
+                                        links_by_version_[version_].end());
     for (std::uint32_t link = 0; link < trace_.roadmap.links.size(); ++link) {
       if (before.contains(link) != after.contains(link)) {
         frame.links.push_back({.link = link, .broken = before.contains(link)});
@@ -199,7 +202,7 @@ class Recorder {
     for (const MovingObstacle& mover : simulation_.movers()) {
       sketch.mark("movers", Sketch::Kind::discs, {&mover.position, 1}, mover.radius, mover.base);
     }
-    const float time = simulation_.venue().eras()[era_].begins;
+    const float time = simulation_.timeline().versions()[version_].begins;
     for (const Obstacle& obstacle : simulation_.world().plan().obstacles) {
       if (is_lasting(obstacle) || !obstacle.stands_at(time)) continue;
       sketch.mark("doors", Sketch::Kind::polygon, obstacle.outline, 0, obstacle.base);
@@ -228,8 +231,8 @@ class Recorder {
   const Simulation& simulation_;
   Trace& trace_;
   std::vector<Trace::Frame>& frames_;
-  std::vector<std::vector<std::uint32_t>> links_by_era_;
-  std::size_t era_ = 0;
+  std::vector<std::vector<std::uint32_t>> links_by_version_;
+  std::size_t version_ = 0;
   std::uint32_t stride_ = 1;
   std::uint64_t think_ns_ = 0;
   std::uint64_t decisions_ = 0;

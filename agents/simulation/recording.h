@@ -5,7 +5,7 @@
 
 namespace chase::agents {
 
-/// Runs a simulation to its end, and puts its stage and one take into an empty trace. Of a run
+/// Runs a simulation to its end, and puts its scenery and one take into an empty trace. Of a run
 /// with more poses than a player holds, it keeps frames at even steps.
 void record(Simulation& simulation, Trace& trace);
 

@@ -53,9 +53,9 @@ struct alignas(kCacheLine) Simulation::Worker {
   std::vector<GroupMeter> meters;
 };
 
-Simulation::Simulation(const Scene& scene, const Venue& venue, const RunOptions& options)
+Simulation::Simulation(const Scene& scene, const Timeline& timeline, const RunOptions& options)
     : scene_(scene),
-      venue_(venue),
+      timeline_(timeline),
       options_(options),
       random_(options.seed, kLoopStream),
       workers_(options.threads == 0 ? default_threads(scene) : options.threads) {
@@ -64,7 +64,7 @@ Simulation::Simulation(const Scene& scene, const Venue& venue, const RunOptions&
     largest_radius_ = std::max(largest_radius_, plan.radius);
     for (Worker& worker : workers_) worker.meters.emplace_back(plan.limit, scene.timed);
   }
-  enter_era(0);
+  enter_version(0);
   add_agents();
   follow_the_clock();
   for (GroupId id = 0; Group & group : groups_) {
@@ -94,10 +94,10 @@ void Simulation::add_agents() {
   refresh_neighbours();
 }
 
-void Simulation::enter_era(std::size_t era) {
-  era_ = era;
-  world_ = venue_.eras()[era].world.get();
-  roadmap_ = venue_.eras()[era].roadmap.get();
+void Simulation::enter_version(std::size_t version) {
+  version_ = version;
+  world_ = timeline_.versions()[version].world.get();
+  roadmap_ = timeline_.versions()[version].roadmap.get();
   for (Worker& worker : workers_) worker.navigator.emplace(*roadmap_);
   for (GroupId id = 0; Group & group : groups_) apply_zones(scene_, *roadmap_, id++, group);
   std::ranges::fill(agents_.clearing, Clearing{});
@@ -106,7 +106,7 @@ void Simulation::enter_era(std::size_t era) {
   }
 }
 
-// Brings the movers and the era up to the present.
+// Brings the movers and the world up to the present.
 void Simulation::follow_the_clock() {
   movers_.clear();
   for (const Mover& mover : scene_.world.movers) {
@@ -117,14 +117,15 @@ void Simulation::follow_the_clock() {
                        mover.radius, mover.height});
   }
   // Like a lift's door, an obstacle waits until nobody is in its way.
-  for (std::size_t era = venue_.eras().size() - 1; steps_ > 0 && era > era_; --era) {
-    const Venue::Era& next = venue_.eras()[era];
+  for (std::size_t version = timeline_.versions().size() - 1; steps_ > 0 && version > version_;
+       --version) {
+    const Timeline::Version& next = timeline_.versions()[version];
     const auto fits = [&](AgentId id) {
       return !agents_.present(id) ||
              next.world->fits(agents_.place(id), agents_.radius[id] * (1 - 2 * World::kSkin));
     };
     if (next.begins > time() || !std::ranges::all_of(order_, fits)) continue;
-    enter_era(era);
+    enter_version(version);
     run_hooks(&Part::world_changed);
   }
 }

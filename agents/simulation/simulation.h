@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "agents/simulation/neighbour_grid.h"
-#include "agents/simulation/venue.h"
+#include "agents/simulation/timeline.h"
 #include "cpd/harness/effort.h"
 
 namespace chase::agents {
@@ -41,9 +41,9 @@ struct RunOptions {
 /// One run of a scene. behaviour.h has the order of a step.
 class Simulation {
  public:
-  /// The scene and the venue must outlive it. Throws what Setting::fail() throws, as for an agent
-  /// that would start inside a wall.
-  Simulation(const Scene& scene, const Venue& venue, const RunOptions& options);
+  /// The scene and the timeline must outlive it. Throws what Setting::fail() throws, as for an
+  /// agent that would start inside a wall.
+  Simulation(const Scene& scene, const Timeline& timeline, const RunOptions& options);
   ~Simulation();
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
@@ -55,8 +55,8 @@ class Simulation {
   std::vector<double> metrics() const;
 
   const Scene& scene() const { return scene_; }
-  const Venue& venue() const { return venue_; }
-  std::size_t era() const { return era_; }
+  const Timeline& timeline() const { return timeline_; }
+  std::size_t world_version() const { return version_; }  ///< In the timeline.
   const World& world() const { return *world_; }
   const Roadmap& roadmap() const { return *roadmap_; }
   const Agents& agents() const { return agents_; }
@@ -147,7 +147,7 @@ class Simulation {
     const Chosen<StageRegistry>* chosen;
   };
 
-  void enter_era(std::size_t era);
+  void enter_version(std::size_t version);
   void follow_the_clock();
   void add_agents();
   void reorder();
@@ -158,10 +158,10 @@ class Simulation {
   std::vector<double> plain_metrics() const;
 
   const Scene& scene_;
-  const Venue& venue_;
+  const Timeline& timeline_;
   RunOptions options_;
   Random random_;
-  std::size_t era_ = 0;
+  std::size_t version_ = 0;
   const World* world_ = nullptr;
   const Roadmap* roadmap_ = nullptr;
   Agents agents_;

@@ -27,7 +27,7 @@ class Sketch {
   /// From now on, draws an arc's link bolder, by a weight from 0 to 1.
   void weigh(ArcId arc, float weight);
 
-  /// An area of the stage, such as a goal. Call it only when first().
+  /// An area of the scenery, such as a goal. Call it only when first().
   void shape(Trace::Shape::Kind kind, const Polygon& outline, float z, GroupId group,
              std::string_view label = {});
 

@@ -93,7 +93,7 @@ void Walk::enter(Simulation& simulation, AgentId id, Walker& walker) {
   const Group& group = simulation.group(group_);
   // The start had room at first, though an obstacle may stand there now.
   const Place place =
-      group.plan.start.place(*simulation.venue().eras().front().roadmap, agents.rank[id],
+      group.plan.start.place(*simulation.timeline().versions().front().roadmap, agents.rank[id],
                              group.members.size(), agents.radius[id], agents.random[id]);
   const auto touches = [&](AgentId other) { return would_touch(simulation, id, place, other); };
   bool taken = !simulation.world().fits(place, agents.radius[id] * (1 - World::kSkin)) ||

@@ -37,7 +37,7 @@ class ColumnIndex {
     return read<kNarrow>(entry(place(cell)));
   }
 
-  // The stages of column(): from a cell to its place, row by row, and from there to its entry.
+  // The steps of column(): from a cell to its place, row by row, and from there to its entry.
 
   /// All ones for a cell on the map, else 0.
   std::uint32_t mask_inside(Cell cell) const {

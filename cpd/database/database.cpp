@@ -37,25 +37,25 @@ std::optional<double> Database::distance(Cell from, Cell to) const noexcept {
   const Column source = column_of(tables(), from);
   const Column target = column_of(tables(), to);
   if (!tables().same_component(source, target)) return std::nullopt;
-  const Map& ground = map();
+  const Map& grid_map = map();
   if (const auto& index = tables().distances) {
     const std::optional<Weight> weight = index->weight(source, target);
     if (!weight) return std::nullopt;
-    return cost_of(ground, index->shape.scale.length(*weight));
+    return cost_of(grid_map, index->shape.scale.length(*weight));
   }
   std::uint64_t total = 0;
   std::uint64_t diagonal = 0;
   Cell at = from;
   const auto add = [&](std::uint32_t /*index*/, Move move) {
     const Cell here = std::exchange(at, step(at, move));
-    const bool costed = ground.has_terrain() && ground.contains(here) && ground.contains(at);
-    const std::uint64_t factor = costed ? step_factor(ground, here, at) : 1;
+    const bool costed = grid_map.has_terrain() && grid_map.contains(here) && grid_map.contains(at);
+    const std::uint64_t factor = costed ? step_factor(grid_map, here, at) : 1;
     total += factor;
     diagonal += is_diagonal(move) ? factor : 0;
   };
   with_lookup(tables(), [&](auto lookup) { lookup.walk(from, to, tables().column_count(), add); });
   if (at != to) return std::nullopt;
-  return cost_of(ground, {total - diagonal, diagonal});
+  return cost_of(grid_map, {total - diagonal, diagonal});
 }
 
 const Map& Database::map() const noexcept { return tables().grid->map; }

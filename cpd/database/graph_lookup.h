@@ -9,8 +9,8 @@
 
 namespace chase {
 
-/// The steps of a walk read signposts that lie together. A lookup on its own goes without, since it
-/// would wait for one more cache line.
+/// The steps of a walk read entries of the skip index that lie together. A lookup on its own goes
+/// without, since it would wait for one more cache line.
 enum class GraphQuery : std::uint8_t { single, walk };
 
 /// The hot paths of a graph's database; the counterpart of GridLookup. The two ends of a lookup
@@ -25,7 +25,7 @@ class GraphLookup {
   [[gnu::always_inline]] Symbol symbol(Column source, Column target) const {
     const RowSearch<Isa> search(tables_.rows);
     Probe probe = search.start(source, target);
-    if constexpr (kKind == GraphQuery::walk) tables_.signposts.narrow(probe);
+    if constexpr (kKind == GraphQuery::walk) tables_.skip_index.narrow(probe);
     return search.find_narrowed(probe);
   }
 

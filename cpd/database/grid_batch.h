@@ -11,7 +11,7 @@
 
 namespace chase {
 
-/// First moves for many pairs, a group and a stage at a time. Each stage reads what the last asked
+/// First moves for many pairs, a group and a step at a time. Each step reads what the last asked
 /// for, and asks for what the next will read, so that none waits for memory.
 template <class Isa, Moves kMoves, bool kNarrow>
 class GridBatch {

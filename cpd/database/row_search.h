@@ -46,7 +46,7 @@ class RowSearch {
                   Isa::count_up_to(rows_.heads.data() + window, probe.count, key(probe)));
   }
 
-  // The stages of find(), for a caller that has many searches under way.
+  // The steps of find(), for a caller that has many searches under way.
 
   Probe start(Column row, Column column) const {
     const std::uint32_t* const ends = rows_.first_head.data() + row;

@@ -42,7 +42,7 @@ std::size_t Tables::memory_bytes() const {
   }
   return common + (graph->graph.node_count() + 1) * sizeof(std::uint32_t) +
          graph->graph.arcs().size_bytes() + graph->graph.points().size_bytes() +
-         graph->columns.size_bytes() + signposts.memory_bytes();
+         graph->columns.size_bytes() + skip_index.memory_bytes();
 }
 
 std::vector<Column> columns_by_node(const Tables& tables) {

@@ -8,7 +8,7 @@
 #include "cpd/database/database_base.h"
 #include "cpd/database/distance_index.h"
 #include "cpd/database/rows.h"
-#include "cpd/database/signposts.h"
+#include "cpd/database/skip_index.h"
 #include "cpd/graph/graph.h"
 #include "cpd/grid/map.h"
 
@@ -41,13 +41,13 @@ struct detail::Tables {
   SharedArray<Column> component_ends{};  ///< No path leaves a component. The largest is first.
   Rows rows{};                           ///< In a shard, those of other shards are placeholders.
   std::optional<DistanceIndex> distances{};
-  Signposts signposts{};  ///< Of a graph's rows.
-  bool mapped = false;    ///< Of the mapped form, whose rows need not be read on opening.
+  SkipIndex skip_index{};  ///< Of a graph's rows.
+  bool mapped = false;     ///< Of the mapped form, whose rows need not be read on opening.
   bool use_avx2 = has_avx2();
 
   /// Once the rows are whole.
-  void make_signposts() {
-    if (graph && !mapped) signposts = Signposts(rows);
+  void make_skip_index() {
+    if (graph && !mapped) skip_index = SkipIndex(rows);
   }
 
   Column column_count() const { return component_ends.back(); }

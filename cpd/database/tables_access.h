@@ -27,7 +27,7 @@ inline const Tables& tables_of(const DatabaseBase& database) {
 /// `Kind` is Database if the tables have a map, and GraphDatabase if they have a graph.
 template <std::derived_from<DatabaseBase> Kind>
 Kind database_of(Tables tables) {
-  tables.make_signposts();
+  tables.make_skip_index();
   return detail::TablesAccess::wrap<Kind>(std::move(tables));
 }
 

@@ -60,7 +60,7 @@ void check_agents(const Trace& trace, const Trace::Frame& frame) {
 
 }  // namespace
 
-void check_stage(const Trace& trace) {
+void check_scenery(const Trace& trace) {
   require_finite(trace.period_x, trace.period_y);
   check_ground(trace.grid, trace.terrain);
   for (const Trace::Shape& shape : trace.shapes) {
@@ -118,7 +118,7 @@ Trace::Grid trace_grid(const Map& map) {
 }
 
 void check_trace(const Trace& trace) {
-  check_stage(trace);
+  check_scenery(trace);
   require(!trace.takes.empty(), "there is no take");
   for (const Trace::Take& take : trace.takes) {
     require_finite(take.limit_ns, take.limit_expansions);

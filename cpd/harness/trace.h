@@ -27,7 +27,7 @@ struct Trace {
   };
   using Points = std::vector<Point>;
 
-  // The stage: what all takes share, and what stands still.
+  // The scenery: what all takes share, and what stands still.
 
   /// A grid map. Cell (x, y) has its middle at origin + (x + 0.5, y + 0.5) * cell_size.
   struct Grid {
@@ -160,7 +160,7 @@ struct Trace {
     std::vector<float> numbers{};  ///< One for each of Trace::series, or none.
   };
 
-  /// One run on the stage.
+  /// One run in that scenery.
   struct Take {
     std::string name{};     ///< "mtscopa"
     std::string heat{};     ///< "instance 7". Takes of one heat play side by side.
@@ -199,7 +199,7 @@ Trace::Grid trace_grid(const Map& map);
 void check_trace(const Trace& trace);
 
 /// Its parts: all but the takes, and one frame.
-void check_stage(const Trace& trace);
+void check_scenery(const Trace& trace);
 void check_frame(const Trace& trace, const Trace::Frame& frame);
 
 }  // namespace chase

@@ -15,21 +15,21 @@ class Clairvoyant final : public Hunter {
   explicit Clairvoyant(const World& world) : world_(world), wave_(world.grid().cell_count()) {}
 
   void foresee(const Foresight& foresight) override {
-    meetings_.clear();
+    interceptions_.clear();
     for (std::size_t id = 0; id < foresight.prey_count(); ++id) {
       // By then the hunter can be anywhere.
-      meetings_.push_back(foresight.meetings(id, world_.components().step_bound() + 1));
+      interceptions_.push_back(foresight.interceptions(id, world_.components().step_bound() + 1));
     }
     plan_.reset();
   }
 
   Move decide(const View& view, Budget& budget) override {
     if (!plan_ || plan_->target_id != view.target_id || plan_->next_round != view.round ||
-        plan_->meeting.round < view.round) {
+        plan_->interception.round < view.round) {
       budget.count_search();
-      plan_ = {view.target_id, view.round, earliest_meeting(view)};
+      plan_ = {view.target_id, view.round, earliest_interception(view)};
       budget.count_expansions(wave_.expansions());
-      wave_.start(view.grid, {&plan_->meeting.cell, 1}, Wavefront::Metric::steps);
+      wave_.start(view.grid, {&plan_->interception.cell, 1}, Wavefront::Metric::steps);
     }
     ++plan_->next_round;
     const std::size_t expansions_before = wave_.expansions();
@@ -43,22 +43,22 @@ class Clairvoyant final : public Hunter {
   struct Plan {
     std::size_t target_id;
     std::uint64_t next_round;  // it is late if it is next asked in another
-    Foresight::Meeting meeting;
+    Foresight::Interception interception;
   };
 
-  Foresight::Meeting earliest_meeting(const View& view) {
+  Foresight::Interception earliest_interception(const View& view) {
     wave_.start(view.grid, {&view.self, 1}, Wavefront::Metric::steps);
-    for (const Foresight::Meeting& meeting : meetings_.at(view.target_id)) {
-      if (meeting.round < view.round) continue;
-      if (wave_.distance(view.grid.id(meeting.cell)) <= meeting.round - view.round + 1)
-        return meeting;
+    for (const Foresight::Interception& interception : interceptions_.at(view.target_id)) {
+      if (interception.round < view.round) continue;
+      if (wave_.distance(view.grid.id(interception.cell)) <= interception.round - view.round + 1)
+        return interception;
     }
     return {view.round, view.target};  // past what it foresaw, after forfeits or other prey
   }
 
   const World& world_;
   Wavefront wave_;
-  std::vector<std::vector<Foresight::Meeting>> meetings_;  // by prey
+  std::vector<std::vector<Foresight::Interception>> interceptions_;  // by prey
   std::optional<Plan> plan_;
 };
 

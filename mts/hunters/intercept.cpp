@@ -24,14 +24,15 @@ constexpr int kDistanceCost = 6;  // in those
 // The share of all the votes by which a detour must beat a step toward the prey.
 constexpr double kDetourMargin = 0.15;
 
-// Where each stage stops within a limit, leaving room for the cache misses of its last step.
+// Where each part of a decision stops within a limit, leaving room for the cache misses of its last
+// step.
 constexpr std::uint64_t kDrawingPercent = 25;
 constexpr std::uint64_t kVotingPercent = 65;
 
 double length_of(Move move) { return is_diagonal(move) ? std::numbers::sqrt2 : 1; }
 
 // How a prey breaks ties. A turn that it could have taken the other way round shows a preference.
-class Habit {
+class TieBreaking {
  public:
   void note(Move taken, Move put_off) { ++wins_[index(taken)][index(put_off)]; }
 
@@ -136,7 +137,7 @@ class Intercept final : public Hunter {
     first_round_ = view.round;
     prey_ = prey_before_ = leg_start_ = view.target;
     heading_ = Move::none;
-    habit_ = {};
+    tie_breaking_ = {};
     passed_over_ = 0;
     prey_walked_ = leg_length_ = 0;
     // One ration for each capture, or a team that swaps targets could stray for ever.
@@ -162,11 +163,12 @@ class Intercept final : public Hunter {
     const bool one_step = step(prey_, move) == prey;
     prey_walked_ += stride;
     leg_length_ += stride;
-    if (distance(leg_start_, prey) < leg_length_ - kRounding || (one_step && breaks_habit(move))) {
+    if (distance(leg_start_, prey) < leg_length_ - kRounding ||
+        (one_step && defies_tie_breaking(move))) {
       leg_start_ = prey_;  // it has a new destination
       leg_length_ = stride;
     }
-    passed_over_ = one_step ? habit_.preferred_to(move, legal_moves(prey_)) : 0;
+    passed_over_ = one_step ? tie_breaking_.preferred_to(move, legal_moves(prey_)) : 0;
     heading_ = move;
     prey_before_ = std::exchange(prey_, prey);
     for (Guess& guess : guesses_) {
@@ -176,19 +178,19 @@ class Intercept final : public Hunter {
   }
 
   // Also learns from the move.
-  bool breaks_habit(Move move) {
+  bool defies_tie_breaking(Move move) {
     if (move == heading_ || step(prey_before_, heading_) != prey_ ||
         !contains(legal_moves(prey_before_), move) ||
         !contains(legal_moves(step(prey_before_, move)), heading_)) {
       return false;
     }
-    const bool breaks = habit_.prefers(move, heading_);
-    habit_.note(heading_, move);
+    const bool breaks = tie_breaking_.prefers(move, heading_);
+    tie_breaking_.note(heading_, move);
     return breaks;
   }
 
   // Whether no move that the prey likes better than its last would have served for this place.
-  bool fits_habit(Cell place, double way) const {
+  bool fits_tie_breaking(Cell place, double way) const {
     return std::ranges::none_of(moves_of(world_.moves()), [&](Move move) {
       return contains(passed_over_, move) &&
              nears(prey_before_, move, place, way + length_of(heading_));
@@ -202,7 +204,7 @@ class Intercept final : public Hunter {
       const Cell place = any_place();
       const double way = distance(prey_, place);
       if (leg_length_ + way > distance(leg_start_, place) + kRounding) continue;
-      if (fits_habit(place, way)) guesses_.push_back({place, way, route_to(place, way)});
+      if (fits_tie_breaking(place, way)) guesses_.push_back({place, way, route_to(place, way)});
     }
   }
 
@@ -213,14 +215,14 @@ class Intercept final : public Hunter {
       Guess& guess = guesses_[(view.round + i) % guesses_.size()];
       budget.count_expansions(1);
       guess.refuted = distance(prey_, guess.destination) > guess.distance + kRounding ||
-                      !fits_habit(guess.destination, guess.distance);
+                      !fits_tie_breaking(guess.destination, guess.distance);
       if (guess.refuted) continue;
       if (guess.route.length < 0 || (i < kRouteChecks && is_stale(guess))) {
         guess.route = route_to(guess.destination, guess.distance);
       }
-      const double way = advance_to_meeting(guess.route, view.self, budget);
+      const double way = advance_to_interception(guess.route, view.self, budget);
       const MoveMask nearing = moves_nearing(view.self, guess.route.end, way);
-      const double weight = 1 / std::sqrt(way + 10);  // a late meeting leaves time to think again
+      const double weight = 1 / std::sqrt(way + 10);  // a late one leaves time to think again
       votes.total += weight;
       for (std::size_t move = 0; move < votes.for_move.size(); ++move) {
         votes.for_move[move] += weight * (nearing >> move & 1);
@@ -236,7 +238,7 @@ class Intercept final : public Hunter {
   }
 
   // Extends a route until the hunter can be at its end in time, and returns how far away that is.
-  double advance_to_meeting(Route& route, Cell self, const Budget& budget) {
+  double advance_to_interception(Route& route, Cell self, const Budget& budget) {
     for (;;) {
       const double way = distance(self, route.end);
       const double lateness = way - route.length / speed_;
@@ -245,7 +247,7 @@ class Intercept final : public Hunter {
         route.aim = any_place();
         route.left = distance(route.end, route.aim);
       }
-      // No meeting can come sooner than if the two walked straight at each other.
+      // No interception can come sooner than if the two walked straight at each other.
       const double length = route.length + lateness * speed_ / (1 + speed_);
       do {
         extend(route, static_cast<int>(length - route.length) + 1);
@@ -263,7 +265,7 @@ class Intercept final : public Hunter {
         route.heading != Move::none ? route.heading : paths_.first_move(route.end, route.aim);
     --lookups_left_;
     if (usual == Move::none) return;
-    const MoveMask preferred = habit_.preferred_to(usual, legal_moves(route.end));
+    const MoveMask preferred = tie_breaking_.preferred_to(usual, legal_moves(route.end));
     for (const Move move : moves_of(world_.moves())) {
       if (contains(preferred, move) && go_straight(route, move, 1)) {
         route.heading = move;
@@ -354,7 +356,7 @@ class Intercept final : public Hunter {
   Cell prey_;
   Cell prey_before_;
   Move heading_ = Move::none;
-  Habit habit_;
+  TieBreaking tie_breaking_;
   MoveMask passed_over_ = 0;  // the moves that it prefers to its last, and could have made
   double prey_walked_ = 0;
   double speed_ = 1;

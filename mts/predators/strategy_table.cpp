@@ -97,17 +97,17 @@ void StrategyTable::add(const Position& position, std::size_t predator, Strategy
   }
 }
 
-StrategyTable learn(const Arena& arena, const QuadrantTerm& term, const Lessons& lessons) {
+StrategyTable learn(const Arena& arena, const QuadrantTerm& term, const Training& training) {
   StrategyTable table{.term = term};
-  Random random(kFirstLearningSeed + lessons.seed);
-  for (std::uint32_t lesson = 0; lesson < lessons.positions; ++lesson) {
+  Random random(kFirstLearningSeed + training.seed);
+  for (std::uint32_t lesson = 0; lesson < training.positions; ++lesson) {
     const Position position = random_position(arena, random);
     if (ending_of(arena.map(), position)) continue;
     std::optional<Payoffs> payoffs;
     for (std::size_t predator = 0; predator < kPredators; ++predator) {
       if (!table.has_room(position, predator)) continue;
       if (!payoffs) payoffs.emplace(arena, term, position);
-      table.add(position, predator, solve(*payoffs, predator, lessons.levels));
+      table.add(position, predator, solve(*payoffs, predator, training.levels));
     }
   }
   return table;

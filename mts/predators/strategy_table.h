@@ -37,13 +37,13 @@ struct StrategyTable {
 /// Seeds from this one up are for learning, and play() refuses them.
 inline constexpr std::uint64_t kFirstLearningSeed = std::uint64_t{1} << 63;
 
-struct Lessons {
+struct Training {
   std::uint32_t positions = 20'000;
   unsigned levels = 3;
   std::uint32_t seed = 1;  ///< Counted from kFirstLearningSeed.
 };
 
 /// Solves random positions for each predator.
-StrategyTable learn(const Arena& arena, const QuadrantTerm& term, const Lessons& lessons);
+StrategyTable learn(const Arena& arena, const QuadrantTerm& term, const Training& training);
 
 }  // namespace chase::mts::predators

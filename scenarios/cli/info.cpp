@@ -50,7 +50,7 @@ Json describe(const Container& file) {
     const auto shard = file.record<Shard>(kShardTag);
     fields.update({{"kind", "shard"}, {"shard", concat(shard.number, '/', shard.count)}});
   }
-  if (fields["kind"] == "database") tables.make_signposts();
+  if (fields["kind"] == "database") tables.make_skip_index();
   if (const auto& grid = tables.grid) {
     fields.update({{"source", "map"},
                    {"width", grid->map.width()},

@@ -25,8 +25,9 @@ class AgentsModel final : public SceneModel {
   }
 
   std::vector<double> run(std::uint64_t seed, Trace* trace) override {
-    if (!venue_ || !agents::Venue::serves_all_runs(scene_)) venue_.emplace(scene_, seed, threads_);
-    agents::Simulation simulation(scene_, *venue_, {.seed = seed, .threads = threads_});
+    if (!timeline_ || !agents::Timeline::serves_all_runs(scene_))
+      timeline_.emplace(scene_, seed, threads_);
+    agents::Simulation simulation(scene_, *timeline_, {.seed = seed, .threads = threads_});
     if (trace != nullptr) agents::record(simulation, *trace);
     while (!simulation.over()) simulation.step();
     return simulation.metrics();
@@ -35,7 +36,7 @@ class AgentsModel final : public SceneModel {
  private:
   agents::Scene scene_;
   unsigned threads_;
-  std::optional<agents::Venue> venue_;
+  std::optional<agents::Timeline> timeline_;
 };
 
 }  // namespace

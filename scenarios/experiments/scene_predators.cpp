@@ -77,9 +77,9 @@ const std::vector<Parameter>& parameters() {
                         {kDiagonalsNames.begin(), kDiagonalsNames.end()}),
       {"levels", "of the hierarchy; for lr-rmm, at most", 4, 1, kMostLevels},
       Parameter::real("node_cost", "the gain, in steps, that lr-rmm asks of a node", 0, -1e5, 1e5),
-      {"learn_positions", "how many lr-rmm learns from", Lessons{}.positions, 0, 1e8},
-      {"learn_levels", "how deep it solves them", Lessons{}.levels, 1, kMostLevels},
-      {"learn_seed", "fixes them; no game shares it", Lessons{}.seed, 0, 1e9},
+      {"learn_positions", "how many lr-rmm learns from", Training{}.positions, 0, 1e8},
+      {"learn_levels", "how deep it solves them", Training{}.levels, 1, kMostLevels},
+      {"learn_seed", "fixes them; no game shares it", Training{}.seed, 0, 1e9},
       input_file_parameter("table", "load what lr-rmm has learned, instead of learning"),
       Parameter::value("save_table", "save it", "PATH", &Setting::path, false),
       limit_parameter(),
@@ -185,11 +185,11 @@ StrategyTable table_from(const Arguments& arguments, const Arena& arena, const Q
   const Setting* source = arguments.given("table");
   const Setting* destination = arguments.given("save_table");
   if (destination != nullptr) check_destination(*destination);
-  const Lessons lessons{.positions = arguments.whole("learn_positions"),
-                        .levels = arguments.whole("learn_levels"),
-                        .seed = arguments.whole("learn_seed")};
+  const Training training{.positions = arguments.whole("learn_positions"),
+                          .levels = arguments.whole("learn_levels"),
+                          .seed = arguments.whole("learn_seed")};
   StrategyTable table =
-      source != nullptr ? read_table(source->path()) : learn(arena, term, lessons);
+      source != nullptr ? read_table(source->path()) : learn(arena, term, training);
   if (source != nullptr && table.term != term) {
     throw InputError({source->path().string()},
                      concat("it was learned with ", spelling_of(table.term), ", but the scene has ",

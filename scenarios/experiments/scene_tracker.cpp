@@ -48,8 +48,8 @@ agents::Scene read_with_robots(const Setting& scene) {
 struct TrackedRun::State {
   State(const Setting& file, std::uint64_t seed, unsigned threads, std::string source)
       : scene(read_with_robots(file)),
-        venue(scene, seed, threads),
-        simulation(scene, venue, {.seed = seed, .threads = threads}),
+        timeline(scene, seed, threads),
+        simulation(scene, timeline, {.seed = seed, .threads = threads}),
         robots(*simulation.stage<Robots>()),
         location{std::move(source)} {
     robots.hand_over();
@@ -73,7 +73,7 @@ struct TrackedRun::State {
   }
 
   agents::Scene scene;
-  agents::Venue venue;
+  agents::Timeline timeline;
   agents::Simulation simulation;
   Robots& robots;
   Location location;

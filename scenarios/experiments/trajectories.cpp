@@ -77,8 +77,8 @@ void write_trajectories(const std::filesystem::path& path, const Setting& scene,
     kind->fail("only a scene of agents has trajectories");
   }
   const agents::Scene plan = agents::read_scene(scene);
-  const agents::Venue venue(plan, seed, threads);
-  agents::Simulation simulation(plan, venue, {.seed = seed, .threads = threads});
+  const agents::Timeline timeline(plan, seed, threads);
+  agents::Simulation simulation(plan, timeline, {.seed = seed, .threads = threads});
   const bool table = lower_case(path.extension().string()) == ".csv";
   AtomicFile file(path);
   file.write(trajectories_header(table, plan.step));

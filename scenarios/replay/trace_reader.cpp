@@ -217,7 +217,7 @@ class TraceReader {
     if (takes == 0) refuse("takes", "must be 1 or more");
     fields(trace_, line);
     line.refuse_other_keys();
-    check_stage(trace_);
+    check_scenery(trace_);
     return takes;
   }
 

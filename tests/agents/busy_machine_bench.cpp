@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "cpd/support/parallel.h"
-#include "tests/agents/staged.h"
+#include "tests/agents/scene_run.h"
 
 namespace chase::agents {
 namespace {
@@ -22,8 +22,8 @@ void beside_other_work(benchmark::State& state) {
     });
   }
   for ([[maybe_unused]] auto pass : state) {
-    Staged alone(scene);
-    Staged shared(scene, {});
+    SceneRun alone(scene);
+    SceneRun shared(scene, {});
     while (!alone.simulation.over()) {
       for (Simulation* const run : {&alone.simulation, &shared.simulation}) {
         for (int step = 0; step < kTurn && !run->over(); ++step) run->step();

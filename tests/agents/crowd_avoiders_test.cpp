@@ -8,7 +8,7 @@
 #include "agents/crowds/linear_program.h"
 #include "agents/crowds/measures.h"
 #include "agents/crowds/nearest.h"
-#include "tests/agents/staged.h"
+#include "tests/agents/scene_run.h"
 
 namespace chase::agents {
 namespace {
@@ -41,7 +41,7 @@ TEST(LinearProgram, NoVelocityOfAFineGridIsBetter) {
   int feasible = 0;
   for (int trial = 0; trial < 400; ++trial) {
     const HalfPlanes planes = random_planes(random);
-    const Vec2 wish = random_in_disc(random, 1.5F);
+    const Vec2 preferred = random_in_disc(random, 1.5F);
     float least_violation = kInfinity;
     float least_distance = kInfinity;
     for (int cell = 0; cell < 101 * 101; ++cell) {
@@ -50,14 +50,14 @@ TEST(LinearProgram, NoVelocityOfAFineGridIsBetter) {
       if (length(at) > 1 || worst_violation(planes, 0, planes.hard, at) > 0) continue;
       const float violation = worst_violation(planes, planes.hard, planes.count, at);
       least_violation = std::min(least_violation, violation);
-      if (violation == 0) least_distance = std::min(least_distance, distance(at, wish));
+      if (violation == 0) least_distance = std::min(least_distance, distance(at, preferred));
     }
-    const Vec2 best = best_velocity(planes, wish, 1, scratch);
+    const Vec2 best = best_velocity(planes, preferred, 1, scratch);
     ASSERT_LE(length(best), 1.0001F) << trial;
     ASSERT_LE(worst_violation(planes, 0, planes.hard, best), 1e-4F) << trial;
     ASSERT_LE(worst_violation(planes, planes.hard, planes.count, best), least_violation + 1e-4F)
         << trial;
-    ASSERT_LE(distance(best, wish), least_distance + 1e-4F) << trial;
+    ASSERT_LE(distance(best, preferred), least_distance + 1e-4F) << trial;
     feasible += least_violation == 0 ? 1 : 0;
   }
   EXPECT_GT(feasible, 100);
@@ -65,12 +65,12 @@ TEST(LinearProgram, NoVelocityOfAFineGridIsBetter) {
 }
 
 TEST(NearestSearch, AgreesWithSortingAllPointsWhateverTheGuess) {
-  const Staged staged(scene_text(R"(
+  const SceneRun running(scene_text(R"(
     world.size = [30, 30]
     roadmap.nodes = 10
     group = [{ name = "a", behaviour = "stand", count = 400, start = "anywhere" },
              { name = "b", behaviour = "stand", count = 100, start.grid = [5, 5, 15, 15] }])"));
-  const NeighbourGrid& grid = staged.simulation.neighbours();
+  const NeighbourGrid& grid = running.simulation.neighbours();
   Random random(2);
   NearestSearch search;
   for (std::uint32_t slot = 0; slot < grid.ids().size(); ++slot) {
@@ -95,11 +95,12 @@ TEST(NearestSearch, AgreesWithSortingAllPointsWhateverTheGuess) {
 struct Disc {
   Vec2 at;
   Vec2 velocity;
-  Vec2 wish;
+  Vec2 preferred;
 };
 
 Surroundings facing(const Disc& own, const Disc& other, float share = 0.5F) {
-  Surroundings around{.wish = own.wish, .velocity = own.velocity, .radius = 0.2F, .max_speed = 9};
+  Surroundings around{
+      .preferred = own.preferred, .velocity = own.velocity, .radius = 0.2F, .max_speed = 9};
   around.add(Other{other.at - own.at, other.velocity, 0.2F, share});
   around.solid = 1;
   return around;
@@ -162,7 +163,7 @@ TEST(SampledRvo, ACautiousAgentLeavesTheReciprocalObstacleByLittle) {
   const Vec2 chosen = rvo->choose(around, random);
   EXPECT_GE(closest_approach(other.at, other.velocity - (chosen * 2 - one.velocity), 2), 0.4F);
   // The obstacle's apex is at rest, and the sine of its half-angle is 0.4 / 2.
-  EXPECT_NEAR(distance(chosen, one.wish), 0.22F, 0.02F);
+  EXPECT_NEAR(distance(chosen, one.preferred), 0.22F, 0.02F);
 }
 
 TEST(SocialForce, RepulsionIsTheSlopeOfTheEllipticalPotential) {
@@ -195,8 +196,8 @@ TEST(Avoidance, EveryInstructionSetGivesTheSameRun) {
   std::vector<std::vector<Vec2>> ends;
   for (const std::int64_t target : targets) {
     hwy::SetSupportedTargetsForTest(target);
-    Staged staged(shipped_scene("evacuation", {"steps=100"}));
-    ends.push_back(staged.finish().simulation.agents().position);
+    SceneRun running(shipped_scene("evacuation", {"steps=100"}));
+    ends.push_back(running.finish().simulation.agents().position);
     EXPECT_EQ(ends.back(), ends.front()) << hwy::TargetName(target);
   }
   hwy::SetSupportedTargetsForTest(0);

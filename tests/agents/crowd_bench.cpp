@@ -4,7 +4,7 @@
 
 #include "cpd/grid/map_file.h"
 #include "cpd/support/atomic_file.h"
-#include "tests/agents/staged.h"
+#include "tests/agents/scene_run.h"
 #include "tests/support/samples.h"
 
 namespace chase::agents {
@@ -15,11 +15,11 @@ void run(benchmark::State& state, const Setting& scene, unsigned threads) {
   double steps = 0;
   double seconds = 0;
   for ([[maybe_unused]] auto pass : state) {
-    Staged staged(scene, {.threads = threads});
-    const double taken = staged.finish().metric("run_seconds");
+    SceneRun running(scene, {.threads = threads});
+    const double taken = running.finish().metric("run_seconds");
     state.SetIterationTime(taken);
     seconds += taken;
-    steps += staged.metric("steps");
+    steps += running.metric("steps");
   }
   state.counters["ms_a_step"] = 1000 * seconds / steps;
 }
@@ -45,12 +45,12 @@ double seconds_of_steps(Simulation& simulation, int steps) {
 // With and without levels of detail, in turns, so that timing noise falls on both alike.
 void avenue(benchmark::State& state, const std::vector<std::string>& overrides) {
   constexpr int kTurn = 40;
-  const auto travel_time = [](const Staged& staged) {
-    return staged.metric("eastbound_travel_time") + staged.metric("westbound_travel_time");
+  const auto travel_time = [](const SceneRun& running) {
+    return running.metric("eastbound_travel_time") + running.metric("westbound_travel_time");
   };
   for ([[maybe_unused]] auto pass : state) {
-    Staged clustered(shipped_scene("avenue", overrides));
-    Staged alone(shipped_scene("avenue", {"avoidance.cluster=[]"}));
+    SceneRun clustered(shipped_scene("avenue", overrides));
+    SceneRun alone(shipped_scene("avenue", {"avoidance.cluster=[]"}));
     double clustered_seconds = 0;
     double alone_seconds = 0;
     while (!clustered.simulation.over() || !alone.simulation.over()) {
@@ -86,14 +86,14 @@ void city(benchmark::State& state, unsigned threads) {
   const Setting tenth = shipped_scene(
       "city", {concat("world.map=", (folder / "tenth.map").string()), "roadmap.nodes=1000"});
   for ([[maybe_unused]] auto pass : state) {
-    Staged large(shipped_scene("city", {concat("world.map=", paris), "roadmap.nodes=10000",
-                                        "group.walkers.count=100000"}),
-                 {.threads = threads});
+    SceneRun large(shipped_scene("city", {concat("world.map=", paris), "roadmap.nodes=10000",
+                                          "group.walkers.count=100000"}),
+                   {.threads = threads});
     double large_seconds = 0;
     double small_seconds = 0;
     for (int turn = 0; turn < kTurns; ++turn) {
       large_seconds += seconds_of_steps(large.simulation, kSteps / kTurns);
-      Staged small(tenth, {.threads = threads});
+      SceneRun small(tenth, {.threads = threads});
       small_seconds += seconds_of_steps(small.simulation, kSteps) / kTurns;
     }
     state.SetIterationTime(large_seconds);

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "agents/live_scene.h"
-#include "tests/agents/staged.h"
+#include "tests/agents/scene_run.h"
 
 namespace chase {
 namespace {
@@ -33,20 +33,20 @@ agents::Vec2 position_after(LiveScene& scene, int steps, std::size_t number = 0)
 TEST(LiveScene, LeftAloneItIsTheLoopsOwnRun) {
   const std::vector<std::string> overrides{"steps=150"};
   LiveScene live = LiveScene::read(CHASE_SCENES "/tag.toml", {.seed = 7, .overrides = overrides});
-  agents::Staged staged(agents::shipped_scene("tag", overrides), {.seed = 7});
+  agents::SceneRun running(agents::shipped_scene("tag", overrides), {.seed = 7});
   while (!live.over()) live.step();
-  const agents::Agents& all = staged.finish().simulation.agents();
+  const agents::Agents& all = running.finish().simulation.agents();
   ASSERT_EQ(live.agent_count(), all.size());
   for (agents::AgentId id = 0; id < all.size(); ++id) {
     const LiveScene::Agent agent = live.agent(id);
     EXPECT_EQ(agent.position, (LiveScene::Vector{all.position[id].x, all.position[id].y, 0}));
     EXPECT_EQ(agent.velocity, (LiveScene::Vector{all.velocity[id].x, all.velocity[id].y, 0}));
     EXPECT_EQ(agent.radius, all.radius[id]);
-    EXPECT_EQ(agent.group, staged.scene.groups[all.group[id]].name);
-    EXPECT_EQ(agent.state, staged.simulation.state_names()[all.state[id]]);
+    EXPECT_EQ(agent.group, running.scene.groups[all.group[id]].name);
+    EXPECT_EQ(agent.state, running.simulation.state_names()[all.state[id]]);
   }
-  EXPECT_NEAR(live.time(), staged.metric("time"), 1e-4);
-  EXPECT_EQ(live.metrics().at("decisions"), staged.metric("decisions"));
+  EXPECT_NEAR(live.time(), running.metric("time"), 1e-4);
+  EXPECT_EQ(live.metrics().at("decisions"), running.metric("decisions"));
   EXPECT_FALSE(live.metrics().contains("think_ns"));
 }
 

@@ -1,7 +1,7 @@
 // Whole runs: the traps that users of other crowd libraries report, proxies, clusters and measures.
 #include <gtest/gtest.h>
 
-#include "tests/agents/staged.h"
+#include "tests/agents/scene_run.h"
 
 namespace chase::agents {
 namespace {
@@ -21,11 +21,11 @@ Setting room(const std::string& text, const Overrides& overrides = {}) {
 
 // The least of a measure over all steps of a run.
 template <class Measure>
-float least_over_run(Staged& staged, Measure measure) {
+float least_over_run(SceneRun& running, Measure measure) {
   float least = kInfinity;
-  while (!staged.simulation.over()) {
-    staged.simulation.step();
-    least = std::min(least, measure(staged.simulation.agents()));
+  while (!running.simulation.over()) {
+    running.simulation.step();
+    least = std::min(least, measure(running.simulation.agents()));
   }
   return least;
 }
@@ -55,32 +55,32 @@ TEST_P(EachAvoider, AHeadOnPairPassesWithoutTouching) {
     Overrides overrides = with_method({concat("group.a.acceleration=", acceleration),
                                        concat("group.b.acceleration=", acceleration)});
     overrides.emplace_back("collisions=false");
-    Staged staged(room(head_on(), overrides));
-    EXPECT_GT(least_over_run(staged, first_two_apart), 0.39F);
-    EXPECT_EQ(staged.metric("on_time"), 1);
+    SceneRun running(room(head_on(), overrides));
+    EXPECT_GT(least_over_run(running, first_two_apart), 0.39F);
+    EXPECT_EQ(running.metric("on_time"), 1);
   }
 }
 
 TEST_P(EachAvoider, TheCircleDoesNotDeadlock) {
-  Staged staged(shipped_scene("circle", with_method({"group.walkers.count=40"})));
-  EXPECT_EQ(staged.finish().metric("on_time"), 1);
+  SceneRun running(shipped_scene("circle", with_method({"group.walkers.count=40"})));
+  EXPECT_EQ(running.finish().metric("on_time"), 1);
 }
 
 TEST_P(EachAvoider, ARoundPillarStraightAheadIsPassedWithOrWithoutARoute) {
   for (const char* goal : {"goal = [18, 5]", "goal.heading = 0"}) {
-    Staged staged(room(concat("world.obstacle = { disc = [10, 5, 1] }",
-                              walkers("a", concat("start = [2, 5]\n", goal))),
-                       with_method({"steps=300"})));
-    EXPECT_GT(staged.finish().simulation.agents().position[0].x, 17) << goal;
+    SceneRun running(room(concat("world.obstacle = { disc = [10, 5, 1] }",
+                                 walkers("a", concat("start = [2, 5]\n", goal))),
+                          with_method({"steps=300"})));
+    EXPECT_GT(running.finish().simulation.agents().position[0].x, 17) << goal;
   }
 }
 
 TEST_P(EachAvoider, ACrowdPressedAgainstAThinWallStaysOnItsSide) {
-  Staged staged(room(
+  SceneRun running(room(
       "world.obstacle = { line = [[5, 0], [5, 10]], thickness = 0.01 }" +
           walkers("a", "count = 150\nspeed = 3\nstart.box = [0, 0, 4.9, 10]\ngoal.heading = 0"),
       with_method({"steps=120"})));
-  const float gap = least_over_run(staged, [](const Agents& agents) {
+  const float gap = least_over_run(running, [](const Agents& agents) {
     return 5 - std::ranges::max(agents.position, {}, &Vec2::x).x;
   });
   EXPECT_GT(gap, 0.19F);
@@ -95,29 +95,29 @@ TEST_P(EachAvoider, ADoorwayClearsFromBothSides) {
       walkers("b",
               "count = 15\nstart.box = [12, 2, 17, 8]\ngoal.box = [0, 0, 3, 10]\nthen = 'leave'");
   for (std::uint64_t seed = 1; seed <= 3; ++seed) {
-    Staged staged(room(text, with_method()), {.seed = seed, .threads = 1});
-    EXPECT_EQ(staged.finish().metric("arrived"), 1) << seed;
+    SceneRun running(room(text, with_method()), {.seed = seed, .threads = 1});
+    EXPECT_EQ(running.finish().metric("arrived"), 1) << seed;
   }
 }
 
 TEST_P(EachAvoider, AMoverIsDodgedBeforeItTouches) {
-  Staged staged(room("world.mover = { path = [[18, 5], [2, 5]], radius = 1, speed = 1 }" +
-                         walkers("a", "start = [3, 5.1]\ngoal = [17, 5]"),
-                     with_method()));
-  const float apart = least_over_run(staged, [&](const Agents& agents) {
-    return distance(agents.position[0], staged.simulation.movers()[0].position);
+  SceneRun running(room("world.mover = { path = [[18, 5], [2, 5]], radius = 1, speed = 1 }" +
+                            walkers("a", "start = [3, 5.1]\ngoal = [17, 5]"),
+                        with_method()));
+  const float apart = least_over_run(running, [&](const Agents& agents) {
+    return distance(agents.position[0], running.simulation.movers()[0].position);
   });
   EXPECT_GT(apart, 1.195F);
-  EXPECT_EQ(staged.metric("on_time"), 1);
+  EXPECT_EQ(running.metric("on_time"), 1);
 }
 
 TEST_P(EachAvoider, ChoicesKeepWithinTheAcceleration) {
-  Staged staged(shipped_scene(
+  SceneRun running(shipped_scene(
       "circle", with_method({"group.walkers.count=30", "group.walkers.acceleration=1.5"})));
-  const Agents& agents = staged.simulation.agents();
+  const Agents& agents = running.simulation.agents();
   for (int step = 0; step < 200; ++step) {
     const std::vector<Vec2> before = agents.velocity;
-    staged.simulation.step();
+    running.simulation.step();
     for (AgentId id = 0; id < agents.size(); ++id) {
       ASSERT_LE(distance(agents.chosen[id], before[id]), 0.151F);
     }
@@ -130,53 +130,54 @@ TEST_P(EachAvoider, NeitherThreadsNorOrderChangeARun) {
         shipped_scene("corridor", with_method({"steps=20", "group.walkers.count=140"})),
         shipped_scene("avenue", with_method({"steps=45", "group.eastbound.count=900",
                                              "group.westbound.count=0"}))}) {
-    Staged one(scene);
-    Staged three(scene, {.threads = 3, .shuffled = true});
+    SceneRun one(scene);
+    SceneRun three(scene, {.threads = 3, .shuffled = true});
     EXPECT_EQ(one.finish().simulation.agents().position,
               three.finish().simulation.agents().position);
   }
 }
 
 TEST_P(EachAvoider, PursuersCatchEvadersInACrowd) {
-  Staged staged(
+  SceneRun running(
       shipped_scene("pursuit-crowd",
                     with_method({"avoidance.range=15", "avoidance.ignore=[['pursuers', 'evaders']]",
                                  "group.evaders.speed=2", "steps=3000"})));
-  const Agents& agents = staged.finish().simulation.agents();
+  const Agents& agents = running.finish().simulation.agents();
   EXPECT_EQ(std::ranges::count(agents.presence, Presence::caught), 5);
 }
 
 TEST_P(EachAvoider, ThePoliceLineHoldsWithItsProxiesAndLeaksWithout) {
-  Staged with(shipped_scene("police-line", with_method({"steps=150"})));
-  Staged without(shipped_scene("police-line", with_method({"steps=150", "avoidance.proxy=[]"})));
+  SceneRun with(shipped_scene("police-line", with_method({"steps=150"})));
+  SceneRun without(shipped_scene("police-line", with_method({"steps=150", "avoidance.proxy=[]"})));
   EXPECT_EQ(with.finish().metric("breaches"), 0);
   EXPECT_GT(without.finish().metric("breaches"), 10);
 }
 
 TEST(Avoidance, GuardsKeepBodiesApartInACrushWhereHalfPlanesAloneDoNot) {
-  Staged guarded(shipped_scene("evacuation", {"steps=250"}));
-  Staged plain(shipped_scene("evacuation", {"steps=250", "avoidance.guard=false"}));
+  SceneRun guarded(shipped_scene("evacuation", {"steps=250"}));
+  SceneRun plain(shipped_scene("evacuation", {"steps=250", "avoidance.guard=false"}));
   EXPECT_EQ(guarded.finish().metric("overlaps"), 0);
   EXPECT_GT(plain.finish().metric("deepest_overlap"), 0.05);
 }
 
 TEST(Avoidance, AgentsThatStartAtOnePointPart) {
-  Staged staged(room(walkers("a", "count = 2\nstart = [5, 5]\ngoal.heading = 0"), {"steps=10"}));
-  EXPECT_GT(first_two_apart(staged.finish().simulation.agents()), 0.39F);
+  SceneRun running(room(walkers("a", "count = 2\nstart = [5, 5]\ngoal.heading = 0"), {"steps=10"}));
+  EXPECT_GT(first_two_apart(running.finish().simulation.agents()), 0.39F);
 }
 
 TEST(Avoidance, AgentsMeetAcrossTheSeamOfAPeriodicWorld) {
-  Staged staged(room("world.periodic = true" + walkers("a", "start = [18, 5]\ngoal.heading = 0") +
-                         walkers("b", "start = [2, 5]\ngoal.heading = 180"),
-                     {"steps=50"}));
-  EXPECT_EQ(staged.finish().metric("overlaps"), 0);
-  EXPECT_NEAR(staged.simulation.agents().position[0].x, 4, 1);
+  SceneRun running(room("world.periodic = true" +
+                            walkers("a", "start = [18, 5]\ngoal.heading = 0") +
+                            walkers("b", "start = [2, 5]\ngoal.heading = 180"),
+                        {"steps=50"}));
+  EXPECT_EQ(running.finish().metric("overlaps"), 0);
+  EXPECT_NEAR(running.simulation.agents().position[0].x, 4, 1);
 }
 
 TEST(Avoidance, NobodyGivesWayToAnotherStoreyOrToAnIgnoredGroup) {
   const std::string floor = "world.floor = { box = [0, 0, 20, 10], z = 3 }\n";
-  Staged storeys(room(floor + head_on(), {"group.b.start=[15, 5, 3]", "group.b.goal=[5, 5, 3]"}));
-  Staged ignoring(room(head_on(), {"avoidance.ignore=[['b', 'a']]"}));
+  SceneRun storeys(room(floor + head_on(), {"group.b.start=[15, 5, 3]", "group.b.goal=[5, 5, 3]"}));
+  SceneRun ignoring(room(head_on(), {"avoidance.ignore=[['b', 'a']]"}));
   EXPECT_LT(least_over_run(storeys, first_two_apart), 0.2F);
   EXPECT_LT(least_over_run(ignoring, first_two_apart), 0.2F);
   EXPECT_EQ(storeys.metric("overlaps"), 0);
@@ -185,22 +186,22 @@ TEST(Avoidance, NobodyGivesWayToAnotherStoreyOrToAnIgnoredGroup) {
 
 TEST(Avoidance, WhoeverIsNotSeenTakesMoreOfTheWork) {
   const auto shove = [](const char* angle) {
-    Staged staged(room(
+    SceneRun running(room(
         walkers("a",
                 concat("start = [6, 5]\ngoal.heading = 0\nfacing = 0\nspeed = 0.5\nview_angle = ",
                        angle)) +
             walkers("b", "start = [2, 5.05]\ngoal.heading = 0\nfacing = 0"),
         {"steps=80"}));
-    EXPECT_EQ(staged.finish().metric("overlaps"), 0);
-    return std::abs(staged.simulation.agents().position[0].y - 5);
+    EXPECT_EQ(running.finish().metric("overlaps"), 0);
+    return std::abs(running.simulation.agents().position[0].y - 5);
   };
   EXPECT_LT(shove("120"), shove("360") / 2);
 }
 
 TEST(Proxies, AggressiveAgentsLeaveSooner) {
-  Staged staged(shipped_scene("evacuation"));
-  EXPECT_EQ(staged.finish().metric("arrived"), 1);
-  EXPECT_LT(staged.metric("aggressive_travel_time"), 0.6 * staged.metric("calm_travel_time"));
+  SceneRun running(shipped_scene("evacuation"));
+  EXPECT_EQ(running.finish().metric("arrived"), 1);
+  EXPECT_LT(running.metric("aggressive_travel_time"), 0.6 * running.metric("calm_travel_time"));
 }
 
 TEST(Proxies, PriorityHoldsADoorUntilItsParentsHavePassed) {
@@ -214,13 +215,13 @@ TEST(Proxies, PriorityHoldsADoorUntilItsParentsHavePassed) {
   const auto pushed_in = [&](const Overrides& overrides) {
     std::ptrdiff_t total = 0;
     for (std::uint64_t seed = 1; seed <= 5; ++seed) {
-      Staged staged(room(text, overrides), {.seed = seed, .threads = 1});
-      const std::span<const Vec2> at = staged.simulation.agents().position;
+      SceneRun running(room(text, overrides), {.seed = seed, .threads = 1});
+      const std::span<const Vec2> at = running.simulation.agents().position;
       const auto inside = [](Vec2 point) { return point.x < 10; };
-      while (std::ranges::any_of(at.first(10), inside) && !staged.simulation.over())
-        staged.simulation.step();
+      while (std::ranges::any_of(at.first(10), inside) && !running.simulation.over())
+        running.simulation.step();
       total += std::ranges::count_if(at.last(10), inside);
-      EXPECT_EQ(staged.finish().metric("arrived"), 1);
+      EXPECT_EQ(running.finish().metric("arrived"), 1);
     }
     return total;
   };
@@ -234,9 +235,9 @@ TEST(Proxies, GuidanceBringsAChildAlongAndKeepsStrangersOff) {
       walkers("child", "start = [2, 5.6]\ngoal.heading = 90\nspeed = 0.4\nmax_speed = 1.5") +
       walkers("strangers",
               "count = 30\nstart.box = [8, 2, 19, 8]\ngoal.box = [0, 2, 1, 8]\nthen = 'leave'");
-  Staged alone(room(text));
+  SceneRun alone(room(text));
   EXPECT_GT(first_two_apart(alone.finish().simulation.agents()), 10);
-  Staged guided(
+  SceneRun guided(
       room(text, {"avoidance.proxy={ kind = 'guidance', group = 'parent', children = 'child' }"}));
   const float nearest = least_over_run(guided, [](const Agents& agents) {
     float least = kInfinity;
@@ -258,8 +259,8 @@ std::string stream() {
 
 TEST(Clusters, AStreamDecidesFarLessAndArrivesAsSoon) {
   const std::string text = "world.obstacle = { disc = [50, 15, 3] }" + stream();
-  Staged alone(room(text, {"world.size=[100, 30]"}));
-  Staged clustered(room(text, {"world.size=[100, 30]", "avoidance.cluster='a'"}));
+  SceneRun alone(room(text, {"world.size=[100, 30]"}));
+  SceneRun clustered(room(text, {"world.size=[100, 30]", "avoidance.cluster='a'"}));
   EXPECT_EQ(clustered.finish().metric("on_time"), 1);
   EXPECT_LT(clustered.metric("decisions"), alone.finish().metric("decisions") / 3);
   EXPECT_NEAR(clustered.metric("mean_travel_time") / alone.metric("mean_travel_time"), 1, 0.1);
@@ -267,12 +268,12 @@ TEST(Clusters, AStreamDecidesFarLessAndArrivesAsSoon) {
 }
 
 TEST(Clusters, MembersOfUnequalSpeedsKeepTheirPlaces) {
-  Staged staged(room(
+  SceneRun running(room(
       walkers("a", "count = 12\nspeed_spread = 0.1\nstart.grid = [2, 3, 6, 7]\ngoal.heading = 0"),
       {"avoidance.cluster='a'", "steps=40"}));
-  while (staged.simulation.steps() < 20) staged.simulation.step();
-  const std::vector<Vec2> before = staged.simulation.agents().position;
-  const std::vector<Vec2>& after = staged.finish().simulation.agents().position;
+  while (running.simulation.steps() < 20) running.simulation.step();
+  const std::vector<Vec2> before = running.simulation.agents().position;
+  const std::vector<Vec2>& after = running.finish().simulation.agents().position;
   EXPECT_GT(after[0].x - before[0].x, 2);
   for (AgentId id = 1; id < after.size(); ++id) {
     EXPECT_LT(distance(after[id] - before[id], after[0] - before[0]), 1e-3F) << id;
@@ -280,11 +281,11 @@ TEST(Clusters, MembersOfUnequalSpeedsKeepTheirPlaces) {
 }
 
 TEST(Coasting, AHeadOnPairSleepsMostOfTheWayAndStillPassesAndArrives) {
-  Staged staged(room(head_on(), {"avoidance.cluster=['a', 'b']"}));
-  EXPECT_GT(least_over_run(staged, first_two_apart), 0.39F);
-  EXPECT_EQ(staged.metric("on_time"), 1);
-  EXPECT_GT(staged.metric("coasted"), 0.5);
-  Staged awake(room(head_on(), {"avoidance.cluster=['a', 'b']", "avoidance.coast_steps=1"}));
+  SceneRun running(room(head_on(), {"avoidance.cluster=['a', 'b']"}));
+  EXPECT_GT(least_over_run(running, first_two_apart), 0.39F);
+  EXPECT_EQ(running.metric("on_time"), 1);
+  EXPECT_GT(running.metric("coasted"), 0.5);
+  SceneRun awake(room(head_on(), {"avoidance.cluster=['a', 'b']", "avoidance.coast_steps=1"}));
   EXPECT_EQ(awake.finish().metric("coasted"), 0);
 }
 
@@ -292,11 +293,11 @@ TEST(Coasting, NobodySleepsIntoABodyOrAMover) {
   const std::string walker = walkers("a", "start = [3, 5.1]\ngoal = [19, 5]");
   const Overrides long_sleep{"avoidance.cluster='a'", "avoidance.coast_steps=50",
                              "avoidance.range=20"};
-  Staged body(
+  SceneRun body(
       room(walker + "[[group]]\nname = 'b'\nbehaviour = 'stand'\nstart = [8, 5]", long_sleep));
   EXPECT_GT(least_over_run(body, first_two_apart), 0.39F);
-  Staged mover(room("world.mover = { path = [[18, 5], [2, 5]], radius = 1, speed = 2 }" + walker,
-                    long_sleep));
+  SceneRun mover(room("world.mover = { path = [[18, 5], [2, 5]], radius = 1, speed = 2 }" + walker,
+                      long_sleep));
   EXPECT_GT(least_over_run(mover,
                            [&](const Agents& agents) {
                              return distance(agents.position[0],
@@ -306,33 +307,34 @@ TEST(Coasting, NobodySleepsIntoABodyOrAMover) {
 }
 
 TEST(Clusters, SplitBeforeAnOpposingFlow) {
-  Staged staged(room(stream() + walkers("b",
-                                        "count = 300\nstart.box = [75, 0, 100, 30]\ngoal.box = [0, "
-                                        "0, 5, 30]\nthen = 'leave'"),
-                     {"world.size=[100, 30]", "steps=2500", "avoidance.cluster=['a', 'b']",
-                      "avoidance.coast_steps=1"}));
-  const Agents& agents = staged.simulation.agents();
+  SceneRun running(
+      room(stream() + walkers("b",
+                              "count = 300\nstart.box = [75, 0, 100, 30]\ngoal.box = [0, "
+                              "0, 5, 30]\nthen = 'leave'"),
+           {"world.size=[100, 30]", "steps=2500", "avoidance.cluster=['a', 'b']",
+            "avoidance.coast_steps=1"}));
+  const Agents& agents = running.simulation.agents();
   const auto asleep_at = [&](std::uint32_t step) {
-    while (staged.simulation.steps() < step) staged.simulation.step();
+    while (running.simulation.steps() < step) running.simulation.step();
     return std::ranges::count(agents.asleep, 1);
   };
   EXPECT_GT(asleep_at(101), 300);
   EXPECT_LT(asleep_at(281), 100);
-  EXPECT_EQ(staged.finish().metric("on_time"), 1);
-  EXPECT_LT(staged.metric("overlaps"), 0.01);
+  EXPECT_EQ(running.finish().metric("on_time"), 1);
+  EXPECT_LT(running.metric("overlaps"), 0.01);
 }
 
 TEST(CrowdMeasures, AFileThroughADoorHasTheFlowAndTheTimesOfItsSpacing) {
-  Staged staged(room(
+  SceneRun running(room(
       walkers(
           "a",
           "count = 5\nspeed = 1\nstart.line = [[1, 5], [9, 5]]\ngoal.line = [[11, 5], [19, 5]]"),
       {"crowd.doors=[[10, 3, 10, 7]]"}));
-  EXPECT_NEAR(staged.finish().metric("flow"), 0.5 / 4, 0.002);
-  EXPECT_NEAR(staged.metric("mean_travel_time"), 9.55, 0.1);
-  EXPECT_NEAR(staged.metric("free_travel_time"), 9.55, 0.1);
-  EXPECT_NEAR(staged.metric("mean_speed"), 1, 0.01);
-  EXPECT_NEAR(staged.metric("density"), 5.0 / 200, 1e-6);
+  EXPECT_NEAR(running.finish().metric("flow"), 0.5 / 4, 0.002);
+  EXPECT_NEAR(running.metric("mean_travel_time"), 9.55, 0.1);
+  EXPECT_NEAR(running.metric("free_travel_time"), 9.55, 0.1);
+  EXPECT_NEAR(running.metric("mean_speed"), 1, 0.01);
+  EXPECT_NEAR(running.metric("density"), 5.0 / 200, 1e-6);
 }
 
 // Five walkers pass any place 2 s apart.
@@ -343,59 +345,60 @@ std::string file_of_five() {
 
 TEST(CrowdMeasures, EachDoorCountsWhicheverWayItsEndsAreGiven) {
   for (const char* second : {"[14, 3, 14, 7]", "[14, 7, 14, 3]"}) {
-    Staged staged(room(file_of_five(), {concat("crowd.doors=[[10, 3, 10, 7], ", second, ']')}));
-    EXPECT_NEAR(staged.finish().metric("flow"), 9.0 / (8 + 4) / 8, 0.002) << second;
+    SceneRun running(room(file_of_five(), {concat("crowd.doors=[[10, 3, 10, 7], ", second, ']')}));
+    EXPECT_NEAR(running.finish().metric("flow"), 9.0 / (8 + 4) / 8, 0.002) << second;
   }
 }
 
 TEST(CrowdMeasures, ADoorCountsThoseWhoLeaveInTheSameStep) {
-  Staged staged(room(file_of_five(), {"group.a.goal={ box = [18, 4.99, 20, 5.01] }",
-                                      "group.a.arrival=0.001", "crowd.doors=[[18, 3, 18, 7]]"}));
-  EXPECT_NEAR(staged.finish().metric("flow"), 0.5 / 4, 0.002);
+  SceneRun running(room(file_of_five(), {"group.a.goal={ box = [18, 4.99, 20, 5.01] }",
+                                         "group.a.arrival=0.001", "crowd.doors=[[18, 3, 18, 7]]"}));
+  EXPECT_NEAR(running.finish().metric("flow"), 0.5 / 4, 0.002);
 }
 
 TEST(CrowdMeasures, AReturnTripIsAPassageAndJostlingIsNone) {
   const auto patrol = [](const char* points) {
-    Staged staged(room(
+    SceneRun running(room(
         walkers("a",
                 concat("speed = 1\nstart = [5, 5]\narrival = 0.01\nthen = 'again'\ngoal.points = ",
                        points)),
         {"crowd.doors=[[10, 3, 10, 7]]"}));
-    return staged.finish().metric("flow");
+    return running.finish().metric("flow");
   };
   EXPECT_NEAR(patrol("[[15, 5], [5, 5]]"), 0.1 / 4, 0.001);
   EXPECT_TRUE(std::isnan(patrol("[[10.3, 5], [9.7, 5]]")));
 }
 
 TEST(CrowdMeasures, ADoorOfAPeriodicWorldIsPassedOnceALap) {
-  Staged staged(room(walkers("a", "speed = 1\nstart = [5, 5]\ngoal.heading = 0"),
-                     {"world.periodic=true", "crowd.doors=[[10, 3, 10, 7]]"}));
-  EXPECT_NEAR(staged.finish().metric("flow"), 1.0 / 20 / 4, 0.0002);
+  SceneRun running(room(walkers("a", "speed = 1\nstart = [5, 5]\ngoal.heading = 0"),
+                        {"world.periodic=true", "crowd.doors=[[10, 3, 10, 7]]"}));
+  EXPECT_NEAR(running.finish().metric("flow"), 1.0 / 20 / 4, 0.0002);
 }
 
 TEST(CrowdMeasures, StartingOverUndoesNoBreach) {
   const std::string police =
       "[[group]]\nbehaviour = 'stand'\ncount = 2\nstart.line = [[12, 1], [12, 9]]";
-  Staged staged(room(file_of_five() + police, {"group.a.then=restart", "crowd.cordons=['stand']"}));
-  EXPECT_EQ(staged.finish().metric("breaches"), 5);
+  SceneRun running(
+      room(file_of_five() + police, {"group.a.then=restart", "crowd.cordons=['stand']"}));
+  EXPECT_EQ(running.finish().metric("breaches"), 5);
 }
 
 TEST(CrowdMeasures, ATripIsLateAfterThreeFreeTimesAndTheQueueingTime) {
   // It takes 35 s, where 9.5 s would be free. A door of 0.1 m allows 7.7 s more.
   const std::string text =
       walkers("a", "speed = 1\nacceleration = 0.0155\nstart = [5, 5]\ngoal = [15, 5]");
-  Staged late(room(text));
-  Staged excused(room(text, {"crowd.doors=[[1, 1, 1, 1.1]]"}));
+  SceneRun late(room(text));
+  SceneRun excused(room(text, {"crowd.doors=[[1, 1, 1, 1.1]]"}));
   EXPECT_EQ(late.finish().metric("arrived"), 1);
   EXPECT_EQ(late.metric("on_time"), 0);
   EXPECT_EQ(excused.finish().metric("on_time"), 1);
 }
 
 TEST(CrowdMeasures, LanesFormAtTheCrosswalk) {
-  Staged staged(shipped_scene("crosswalk"));
-  staged.finish();
-  EXPECT_GT(staged.metric("lane_order"), 1.5 * staged.metric("shuffled_lane_order"));
-  EXPECT_EQ(staged.metric("overlaps"), 0);
+  SceneRun running(shipped_scene("crosswalk"));
+  running.finish();
+  EXPECT_GT(running.metric("lane_order"), 1.5 * running.metric("shuffled_lane_order"));
+  EXPECT_EQ(running.metric("overlaps"), 0);
 }
 
 TEST(CrowdMeasures, ACorridorSlowsAsItFills) {
@@ -405,10 +408,10 @@ TEST(CrowdMeasures, ACorridorSlowsAsItFills) {
     double speed = 0;
     double published = 0;
     for (std::uint64_t seed = 1; seed <= kSeeds; ++seed) {
-      Staged staged(shipped_scene("corridor", {concat("group.walkers.count=", count)}),
-                    {.seed = seed, .threads = 1});
-      speed += staged.finish().metric("mean_speed") / kSeeds;
-      published = staged.metric("weidmann_speed");
+      SceneRun running(shipped_scene("corridor", {concat("group.walkers.count=", count)}),
+                       {.seed = seed, .threads = 1});
+      speed += running.finish().metric("mean_speed") / kSeeds;
+      published = running.metric("weidmann_speed");
     }
     EXPECT_LT(speed, faster - (count > 25 ? 0.1 : 0));
     EXPECT_NEAR(speed, published, 0.3);

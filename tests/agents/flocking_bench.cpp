@@ -1,6 +1,6 @@
 #include <benchmark/benchmark.h>
 
-#include "tests/agents/staged.h"
+#include "tests/agents/scene_run.h"
 
 namespace chase::agents {
 namespace {
@@ -11,14 +11,14 @@ void boids_step(benchmark::State& state) {
   constexpr int kSettling = 100;
   const auto count = state.range(0);
   const double side = 5 * std::sqrt(static_cast<double>(count));
-  Staged staged(shipped_scene("boids", {concat("group.boids.count=", count),
-                                        concat("world.size=[", side, ',', side, ']'),
-                                        concat("world.scatter.count=", count * 6 / 1000)}),
-                {.threads = static_cast<unsigned>(state.range(1))});
-  for (int step = 0; step < kSettling; ++step) staged.simulation.step();
-  for ([[maybe_unused]] auto _ : state) staged.simulation.step();
+  SceneRun running(shipped_scene("boids", {concat("group.boids.count=", count),
+                                           concat("world.size=[", side, ',', side, ']'),
+                                           concat("world.scatter.count=", count * 6 / 1000)}),
+                   {.threads = static_cast<unsigned>(state.range(1))});
+  for (int step = 0; step < kSettling; ++step) running.simulation.step();
+  for ([[maybe_unused]] auto _ : state) running.simulation.step();
   state.counters["steps"] = {static_cast<double>(state.iterations()), benchmark::Counter::kIsRate};
-  state.counters["mates"] = staged.metric("mates");
+  state.counters["mates"] = running.metric("mates");
 }
 
 void timed_alike(benchmark::internal::Benchmark* benchmark) {

@@ -4,7 +4,7 @@
 #include "agents/flocking/coverage.h"
 #include "agents/flocking/stalls.h"
 #include "agents/flocking/trails.h"
-#include "tests/agents/staged.h"
+#include "tests/agents/scene_run.h"
 
 namespace chase::agents {
 namespace {
@@ -39,7 +39,7 @@ bool in_an_obstacle(const World& world, Vec2 at, float radius) {
 
 std::string refusal(const std::string& text, const Overrides& overrides = {}) {
   try {
-    const Staged staged(scene_text(text, overrides));
+    const SceneRun running(scene_text(text, overrides));
   } catch (const std::exception& error) {
     return error.what();
   }
@@ -47,13 +47,13 @@ std::string refusal(const std::string& text, const Overrides& overrides = {}) {
 }
 
 TEST(Boids, FeelTheMatesThatBruteForceFinds) {
-  Staged staged(scene_text(R"(
+  SceneRun running(scene_text(R"(
     world = { size = [60, 30], periodic = true }
     roadmap.nodes = 20
     group = [{ behaviour = "flock", count = 400, start = "anywhere" },
              { behaviour = "stand", count = 50, start = "anywhere" }])"));
-  for (int step = 0; step < 20; ++step) staged.simulation.step();
-  const Agents& agents = staged.simulation.agents();
+  for (int step = 0; step < 20; ++step) running.simulation.step();
+  const Agents& agents = running.simulation.agents();
   const BoidRules rules;
   for (AgentId id = 0; id < 400; ++id) {
     Vec2 push;
@@ -61,7 +61,7 @@ TEST(Boids, FeelTheMatesThatBruteForceFinds) {
     float mates = 0;
     for (AgentId other = 0; other < 400; ++other) {
       const Vec2 offset =
-          staged.simulation.world().offset(agents.position[id], agents.position[other]);
+          running.simulation.world().offset(agents.position[id], agents.position[other]);
       if (other == id || length(offset) >= rules.neighbourhood) continue;
       push -=
           unit(offset) * (rules.separation * std::max(0.0F, 1 - length(offset) / rules.spacing));
@@ -70,7 +70,7 @@ TEST(Boids, FeelTheMatesThatBruteForceFinds) {
       ++mates;
     }
     ASSERT_LT(
-        distance(rules.from_mates(staged.simulation, id), push + pull / std::max(mates, 1.0F)),
+        distance(rules.from_mates(running.simulation, id), push + pull / std::max(mates, 1.0F)),
         1e-3F)
         << id;
   }
@@ -78,13 +78,13 @@ TEST(Boids, FeelTheMatesThatBruteForceFinds) {
 
 TEST(Boids, EachRuleDoesWhatItIsNamedFor) {
   const auto after = [](const std::string& metric, const Overrides& overrides) {
-    return Staged(scene_text(R"(
+    return SceneRun(scene_text(R"(
       steps = 100
       collisions = false
       world.size = [200, 200]
       roadmap.nodes = 20
       group = [{ behaviour = "flock", count = 200, start = { disc = [100, 100, 30] } }])",
-                             overrides))
+                               overrides))
         .finish()
         .metric(metric);
   };
@@ -95,15 +95,15 @@ TEST(Boids, EachRuleDoesWhatItIsNamedFor) {
 
 TEST(Boids, TurnBeforeAWallOnlyIfTheyAvoidIt) {
   const auto least_room = [](const std::string& avoidance) {
-    Staged staged(scene_text(R"(
+    SceneRun running(scene_text(R"(
       world.size = [20, 20]
       group = [{ behaviour = "flock", start = [10, 10], facing = 0 }])",
-                             {avoidance}));
+                                {avoidance}));
     float least = kInfinity;
     for (int step = 0; step < 300; ++step) {
-      staged.simulation.step();
-      least = staged.simulation.world().walls().clearance(staged.simulation.agents().position[0],
-                                                          least > 9 ? 9 : least);
+      running.simulation.step();
+      least = running.simulation.world().walls().clearance(running.simulation.agents().position[0],
+                                                           least > 9 ? 9 : least);
     }
     return least;
   };
@@ -112,26 +112,26 @@ TEST(Boids, TurnBeforeAWallOnlyIfTheyAvoidIt) {
 }
 
 TEST(Boids, AtOnePointPart) {
-  Staged staged(scene_text(R"(
+  SceneRun running(scene_text(R"(
     steps = 20
     collisions = false
     world.size = [20, 20]
     group = { behaviour = "flock", count = 2, start = [10, 10], speed = 0, max_speed = 2 })"));
-  const Agents& agents = staged.finish().simulation.agents();
+  const Agents& agents = running.finish().simulation.agents();
   EXPECT_GT(distance(agents.position[0], agents.position[1]), 1);
 }
 
 TEST(Boids, NeverEnterAnObstacleOrPassTheirTopSpeed) {
   for (const char* method : {"roadmap", "grid", "local"}) {
-    Staged staged(shipped_scene(
+    SceneRun running(shipped_scene(
         "homing",
         {"world.size=[90,90]", "world.scatter.0.count=12", "roadmap.nodes=100", "steps=300",
          "group.boids.wall_avoidance=0", concat("group.boids.method=", method)}));
-    const Agents& agents = staged.simulation.agents();
-    while (!staged.simulation.over()) {
-      staged.simulation.step();
+    const Agents& agents = running.simulation.agents();
+    while (!running.simulation.over()) {
+      running.simulation.step();
       for (AgentId id = 0; id < agents.size(); ++id) {
-        ASSERT_FALSE(in_an_obstacle(staged.simulation.world(), agents.position[id], 0.48F))
+        ASSERT_FALSE(in_an_obstacle(running.simulation.world(), agents.position[id], 0.48F))
             << method;
         ASSERT_LT(length(agents.velocity[id]), 5.01F) << method;
       }
@@ -152,8 +152,8 @@ TEST(Flocks, NeitherThreadsNorOrderChangeARun) {
       {"several-shepherds", {"group.flock.count=200", "group.shepherds.approach=roadmap"}}};
   for (auto [name, overrides] : cases) {
     overrides.emplace_back("steps=100");
-    Staged one(shipped_scene(name, overrides));
-    Staged three(shipped_scene(name, overrides), {.threads = 3, .shuffled = true});
+    SceneRun one(shipped_scene(name, overrides));
+    SceneRun three(shipped_scene(name, overrides), {.threads = 3, .shuffled = true});
     EXPECT_TRUE(one.finish().simulation.agents().position ==
                 three.finish().simulation.agents().position)
         << name;
@@ -162,38 +162,38 @@ TEST(Flocks, NeitherThreadsNorOrderChangeARun) {
 
 TEST(Homing, RoadmapAndGridGetRoundACupThatTrapsLocalForces) {
   for (const char* method : {"roadmap", "grid"}) {
-    Staged staged(scene_text(kCup, {concat("group.boids.method=", method)}));
-    EXPECT_EQ(staged.finish().metric("boids_arrived"), 10) << method;
-    EXPECT_EQ(staged.metric("searches") == 0, method == std::string("roadmap"));
-    EXPECT_LT(staged.metric("escape_time"), 30) << method;
+    SceneRun running(scene_text(kCup, {concat("group.boids.method=", method)}));
+    EXPECT_EQ(running.finish().metric("boids_arrived"), 10) << method;
+    EXPECT_EQ(running.metric("searches") == 0, method == std::string("roadmap"));
+    EXPECT_LT(running.metric("escape_time"), 30) << method;
   }
-  Staged local(scene_text(kCup, {"group.boids.method=local"}));
+  SceneRun local(scene_text(kCup, {"group.boids.method=local"}));
   EXPECT_EQ(local.finish().metric("boids_arrived"), 0);
   EXPECT_GE(local.metric("local_minima"), 10);
   EXPECT_GT(local.metric("escape_time"), 300);
 }
 
 TEST(Homing, DrawsANewGoalWhenAllHaveArrived) {
-  Staged staged(scene_text(
+  SceneRun running(scene_text(
       kCup, {"group.boids.goal={points=[[52,20],[28,20]]}", "group.boids.goals=2", "steps=1000"}));
-  EXPECT_EQ(staged.finish().metric("goals_reached"), 2);
-  for (const Vec2 at : staged.simulation.agents().position) EXPECT_LT(at.x, 35);
+  EXPECT_EQ(running.finish().metric("goals_reached"), 2);
+  for (const Vec2 at : running.simulation.agents().position) EXPECT_LT(at.x, 35);
 }
 
 TEST(Homing, ReportsAGoalThatCannotBeReachedAndEnds) {
   for (const char* method : {"roadmap", "grid"}) {
-    Staged staged(scene_text(
+    SceneRun running(scene_text(
         kCup, {"world.obstacle={box=[30,0,31,40]}", concat("group.boids.method=", method)}));
-    EXPECT_EQ(staged.finish().metric("unreachable"), 10) << method;
-    EXPECT_EQ(staged.metric("steps"), 1) << method;
+    EXPECT_EQ(running.finish().metric("unreachable"), 10) << method;
+    EXPECT_EQ(running.metric("steps"), 1) << method;
   }
 }
 
 TEST(Homing, GoesOnWhenADoorOpens) {
   for (const char* method : {"roadmap", "grid"}) {
-    Staged staged(scene_text(kCup, {"world.obstacle={box=[30,0,31,40],vanishes=3}",
-                                    concat("group.boids.method=", method)}));
-    EXPECT_EQ(staged.finish().metric("success"), 1) << method;
+    SceneRun running(scene_text(kCup, {"world.obstacle={box=[30,0,31,40],vanishes=3}",
+                                       concat("group.boids.method=", method)}));
+    EXPECT_EQ(running.finish().metric("success"), 1) << method;
   }
 }
 
@@ -208,8 +208,8 @@ TEST(Stalls, CountLongSpellsWithoutProgressAndTheirLength) {
 
 TEST(GroundCells, ArePassableJustWhereTheDiscFits) {
   const Setting file = shipped_scene("covering", {"roadmap.nodes=20"});
-  const Staged staged(file);
-  const World& world = staged.simulation.world();
+  const SceneRun running(file);
+  const World& world = running.simulation.world();
   for (const auto& [side, clearance] : {std::pair{1.0F, 1e-3F}, {0.7F, 1.5F}, {3.0F, 0.5F}}) {
     const GroundCells cells(world, side, clearance, file);
     for (std::size_t index = 0; index < cells.map().cell_count(); ++index) {
@@ -224,12 +224,12 @@ TEST(GroundCells, ArePassableJustWhereTheDiscFits) {
 }
 
 TEST(Coverage, IsTheAreaInSightAndNothingBehindAWall) {
-  Staged staged(scene_text(R"(
+  SceneRun running(scene_text(R"(
     steps = 1
     world = { size = [20, 20], obstacle = { box = [10.1, 0, 10.2, 20] } }
     group = { behaviour = "cover", start = [10, 10], radius = 0.05, speed = 0, sight = 5, cell_size = 0.1 })"));
   const double half_disc_and_strip = kPi * 25 / 2 + 1;
-  EXPECT_NEAR(staged.finish().metric("coverage"), half_disc_and_strip / 398, 1e-3);
+  EXPECT_NEAR(running.finish().metric("coverage"), half_disc_and_strip / 398, 1e-3);
 }
 
 TEST(Covering, AdaptiveWeightsBeatARandomWalkAndPlainBoidsButNotKnowledge) {
@@ -238,7 +238,7 @@ TEST(Covering, AdaptiveWeightsBeatARandomWalkAndPlainBoidsButNotKnowledge) {
     for (const std::uint64_t seed : {1, 2, 3}) {
       const Setting file =
           shipped_scene("covering", {"steps=400", concat("group.boids.method=", method)});
-      sum += Staged(file, {.seed = seed, .threads = 1}).finish().metric("coverage");
+      sum += SceneRun(file, {.seed = seed, .threads = 1}).finish().metric("coverage");
     }
     return sum;
   };
@@ -251,11 +251,11 @@ TEST(Covering, AdaptiveWeightsBeatARandomWalkAndPlainBoidsButNotKnowledge) {
 TEST(Trails, ALoopMakesItsLinksHeavier) {
   const auto total_weight = [](float dead_end) {
     // With so long a reach, a walker that stands still picks a link at every call.
-    Staged staged(scene_text(R"(
+    SceneRun running(scene_text(R"(
       world.size = [20, 20]
       roadmap.nodes = 10
       group = { behaviour = "stand", start = [10, 10], reach = 100 })"));
-    Simulation& simulation = staged.simulation;
+    Simulation& simulation = running.simulation;
     Agents& agents = simulation.agents();
     Trails trails(simulation, 0, {.wear = 1, .spill = 0, .dead_end = dead_end});
     Budget budget{Limit{}};
@@ -287,23 +287,23 @@ TEST(GoalSearch, MarksAloneBringAllToAGoalThatOneHasFound) {
   // The boids cannot feel one another.
   const Overrides apart{"group.boids.neighbourhood=0.01", "collisions=false",
                         "group.boids.goal=[40,98]"};
-  Staged marked(shipped_scene("goal-search", apart));
+  SceneRun marked(shipped_scene("goal-search", apart));
   EXPECT_EQ(marked.finish().metric("boids_arrived"), 50);
   Overrides plain = apart;
   plain.insert(plain.end(), {"group.boids.method=plain", concat("steps=", marked.metric("steps"))});
-  EXPECT_LT(Staged(shipped_scene("goal-search", plain)).finish().metric("boids_arrived"), 25);
+  EXPECT_LT(SceneRun(shipped_scene("goal-search", plain)).finish().metric("boids_arrived"), 25);
 }
 
 TEST(GoalSearch, BoidsThatKnowTheGoalWaitForADoorToOpen) {
-  Staged staged(scene_text(
+  SceneRun running(scene_text(
       kCup, {"world.obstacle={box=[30,0,31,40],vanishes=3}", "group.boids.behaviour=search",
              "group.boids.method=known", "group.boids.sight=5"}));
-  EXPECT_EQ(staged.finish().metric("success"), 1);
+  EXPECT_EQ(running.finish().metric("success"), 1);
 }
 
 TEST(NarrowPassage, TheRuleSpacesTheFlockOutAndAllStillGetThrough) {
-  Staged with(shipped_scene("narrow-passage"));
-  Staged without(shipped_scene("narrow-passage", {"group.boids.rules=false"}));
+  SceneRun with(shipped_scene("narrow-passage"));
+  SceneRun without(shipped_scene("narrow-passage", {"group.boids.rules=false"}));
   EXPECT_EQ(with.finish().metric("boids_arrived"), 30);
   EXPECT_EQ(without.finish().metric("boids_arrived"), 30);
   EXPECT_GT(with.metric("passage_spacing"), 3);
@@ -313,10 +313,10 @@ TEST(NarrowPassage, TheRuleSpacesTheFlockOutAndAllStillGetThrough) {
 
 TEST(NarrowPassage, TheLeaderWaitsForAStragglerUntilItsPatienceEnds) {
   const auto through_after_8s = [](const char* patience) {
-    Staged staged(
+    SceneRun running(
         shipped_scene("narrow-passage", {"group.boids.count=2", "group.boids.speed=2.5", "steps=80",
                                          "group.boids.start={points=[[33,20],[1,1]]}", patience}));
-    return staged.finish().simulation.agents().position[0].x > 40;
+    return running.finish().simulation.agents().position[0].x > 40;
   };
   EXPECT_FALSE(through_after_8s("group.boids.patience=60"));
   EXPECT_TRUE(through_after_8s("group.boids.patience=1"));
@@ -324,7 +324,7 @@ TEST(NarrowPassage, TheLeaderWaitsForAStragglerUntilItsPatienceEnds) {
 
 TEST(NarrowPassage, HoldsUpNoFlockThatOnlyPassesBy) {
   const auto time = [](const char* rules) {
-    return Staged(shipped_scene("narrow-passage", {"group.boids.goal=[38,38]", rules}))
+    return SceneRun(shipped_scene("narrow-passage", {"group.boids.goal=[38,38]", rules}))
         .finish()
         .metric("finish_time");
   };

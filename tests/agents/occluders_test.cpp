@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-#include "tests/agents/staged.h"
+#include "tests/agents/scene_run.h"
 
 namespace chase::agents {
 namespace {
@@ -80,8 +80,8 @@ TEST(Occluders, AWorldWithHillsStartsNoThreadAndLoadsNoScheduler) {
     return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task"));
   };
   const auto before = threads();
-  Staged staged(shipped_scene("terrain", {"steps=3"}));
-  staged.finish();
+  SceneRun running(shipped_scene("terrain", {"steps=3"}));
+  running.finish();
   EXPECT_LE(threads(), before);
   // Such libraries have settings for the whole process, which the host may depend on.
   for (const char* const symbol : {"TBB_runtime_interface_version", "omp_get_max_threads"})

@@ -2,19 +2,19 @@
 
 #include "agents/planners/link_search.h"
 #include "agents/planners/voronoi.h"
-#include "tests/agents/staged.h"
+#include "tests/agents/scene_run.h"
 
 namespace chase::agents {
 namespace {
 
 // The first 30 seconds, in which nearly everybody is under way, on one thread.
 void steps_of(benchmark::State& state, const std::string& scene, const std::string& setting) {
-  const Staged staged(shipped_scene(scene, {"steps=300", setting}));
+  const SceneRun running(shipped_scene(scene, {"steps=300", setting}));
   std::optional<Simulation> simulation;
   for ([[maybe_unused]] auto round : state) {
     if (!simulation || simulation->over()) {
       state.PauseTiming();
-      simulation.emplace(staged.scene, staged.venue, RunOptions{.threads = 1});
+      simulation.emplace(running.scene, running.timeline, RunOptions{.threads = 1});
       state.ResumeTiming();
     }
     simulation->step();
@@ -36,13 +36,13 @@ BENCHMARK_CAPTURE(planner_trade_show, oracle, "planner.method=oracle");
 BENCHMARK_CAPTURE(planner_trade_show, aero, "planner.method=aero");
 
 void planner_labels(benchmark::State& state) {
-  const Staged staged(shipped_scene("town", {"planner.method=oracle"}));
-  const Agents& agents = staged.simulation.agents();
-  std::vector<SitePiece> pieces = wall_sites(staged.simulation.world().walls(), agents.size());
+  const SceneRun running(shipped_scene("town", {"planner.method=oracle"}));
+  const Agents& agents = running.simulation.agents();
+  std::vector<SitePiece> pieces = wall_sites(running.simulation.world().walls(), agents.size());
   for (SiteId id = 0; id < agents.size(); ++id) {
     pieces.push_back({agents.position[id], agents.position[id], agents.radius[id], id});
   }
-  VoronoiMap map(staged.simulation.world(), 0.25F);
+  VoronoiMap map(running.simulation.world(), 0.25F);
   for ([[maybe_unused]] auto round : state) map.label(pieces, 1);
   state.counters["pixels"] = static_cast<double>(map.size());
 }
@@ -50,12 +50,12 @@ BENCHMARK(planner_labels);
 
 // One arc that is a thousandth cheaper puts the straight line in the CPD's place.
 void planner_search(benchmark::State& state, bool by_oracle) {
-  const Staged staged(shipped_scene("trade-show", {"planner.method=oracle"}));
-  const Roadmap& roadmap = staged.simulation.roadmap();
+  const SceneRun running(shipped_scene("trade-show", {"planner.method=oracle"}));
+  const Roadmap& roadmap = running.simulation.roadmap();
   const ElasticRoadmap elastic(roadmap, {});
   Traffic traffic;
   for (int survey = 0; survey < 10; ++survey) {
-    traffic.survey(elastic, staged.simulation.agents(), 1.5F);
+    traffic.survey(elastic, running.simulation.agents(), 1.5F);
   }
   ArcWeights weights(roadmap);
   if (!by_oracle) weights.scale(0, 0.999F);

@@ -4,7 +4,7 @@
 
 #include "agents/planners/link_search.h"
 #include "agents/planners/navigation_graph.h"
-#include "tests/agents/staged.h"
+#include "tests/agents/scene_run.h"
 
 namespace chase::agents {
 namespace {
@@ -49,23 +49,23 @@ start = { grid = [13, 5.4, 17, 7.6] }
 
 // Where the first agent passes the wall of kDoors; 0 if it never does.
 float crossing(const std::string& text, const std::vector<std::string>& overrides) {
-  Staged staged(scene_text(text, overrides));
-  const Agents& agents = staged.simulation.agents();
-  while (!staged.simulation.over() && agents.position[0].x < 15) staged.simulation.step();
+  SceneRun running(scene_text(text, overrides));
+  const Agents& agents = running.simulation.agents();
+  while (!running.simulation.over() && agents.position[0].x < 15) running.simulation.step();
   return agents.position[0].x < 15 ? 0 : agents.position[0].y;
 }
 
 // The diagram of a scene's agents, with several radii, and of its walls.
 struct Diagram {
   explicit Diagram(std::uint64_t seed)
-      : staged(scene_text(kClutter), {.seed = seed, .threads = 1}),
-        agent_count(staged.simulation.agents().size()),
-        map(staged.simulation.world(), 0.2F + 0.05F * static_cast<float>(seed)) {
-    for (SiteId id = 0; const Vec2 at : staged.simulation.agents().position) {
+      : running(scene_text(kClutter), {.seed = seed, .threads = 1}),
+        agent_count(running.simulation.agents().size()),
+        map(running.simulation.world(), 0.2F + 0.05F * static_cast<float>(seed)) {
+    for (SiteId id = 0; const Vec2 at : running.simulation.agents().position) {
       pieces.push_back({at, at, id % 3 == 0 ? 0.1F : 0.2F, id});
       ++id;
     }
-    for (const SitePiece& piece : wall_sites(staged.simulation.world().walls(), agent_count)) {
+    for (const SitePiece& piece : wall_sites(running.simulation.world().walls(), agent_count)) {
       pieces.push_back(piece);
     }
     map.label(pieces, 2);
@@ -81,7 +81,7 @@ struct Diagram {
     return all;
   }
 
-  Staged staged;
+  SceneRun running;
   SiteId agent_count;
   std::vector<SitePiece> pieces;
   VoronoiMap map;
@@ -140,8 +140,8 @@ TEST(Mang, TheEdgesThatServeAnAgentAreTheDiagramMadeWithoutIt) {
 }
 
 TEST(Mang, AConvexObstacleIsOneSiteAndARoomIsFour) {
-  const Staged staged(scene_text(kDoors, {"world.obstacle=[{ disc = [15, 10, 3] }]"}));
-  EXPECT_EQ(wall_sites(staged.simulation.world().walls(), 10).back().site, 14U);
+  const SceneRun running(scene_text(kDoors, {"world.obstacle=[{ disc = [15, 10, 3] }]"}));
+  EXPECT_EQ(wall_sites(running.simulation.world().walls(), 10).back().site, 14U);
 }
 
 TEST(Mang, TakesNoGapThatIsNarrowerThanTheBody) {
@@ -153,15 +153,15 @@ TEST(Mang, TakesNoGapThatIsNarrowerThanTheBody) {
 
 TEST(Mang, KeepsWiderGapsThanTheOracle) {
   const auto close_calls = [](const std::string& method) {
-    Staged staged(scene_text(kClutter, {"planner.method=" + method, "group.all.count=60"}));
-    return staged.finish().metric("close_calls");
+    SceneRun running(scene_text(kClutter, {"planner.method=" + method, "group.all.count=60"}));
+    return running.finish().metric("close_calls");
   };
   EXPECT_LT(close_calls("mang"), 0.7 * close_calls("oracle"));
 }
 
 TEST(Mang, NobodyInTheTownDithersForEver) {
-  Staged staged(shipped_scene("town"));
-  EXPECT_EQ(staged.finish().metric("arrived"), 1);
+  SceneRun running(shipped_scene("town"));
+  EXPECT_EQ(running.finish().metric("arrived"), 1);
 }
 
 MovingObstacle disc(Vec2 at, float radius) { return {at, {}, 0, radius, 2}; }
@@ -170,8 +170,8 @@ MovingObstacle disc(Vec2 at, float radius) { return {at, {}, 0, radius, 2}; }
 struct Drawn {
   Drawn(const std::vector<Vec2>& points, std::vector<Network::Link> links,
         const Elasticity& elasticity = {})
-      : staged(scene_text(kDoors, {"world.obstacle=[]", "roadmap.nodes=10"})),
-        roadmap(staged.simulation.world(), network(points, std::move(links)), 0.2F, 1),
+      : running(scene_text(kDoors, {"world.obstacle=[]", "roadmap.nodes=10"})),
+        roadmap(running.simulation.world(), network(points, std::move(links)), 0.2F, 1),
         elastic(roadmap, elasticity) {}
 
   static Network network(const std::vector<Vec2>& points, std::vector<Network::Link> links) {
@@ -184,7 +184,7 @@ struct Drawn {
     for (int step = 0; step < steps; ++step) elastic.update(obstacles, 0.1F);
   }
 
-  Staged staged;
+  SceneRun running;
   Roadmap roadmap;
   ElasticRoadmap elastic;
 };
@@ -235,8 +235,8 @@ TEST(Aero, ALinkIsAddedOnlyWhileTheGraphWouldFallApart) {
 }
 
 TEST(Aero, ABandIsTheSpaceNearestToALink) {
-  Staged staged(scene_text(kDoors, {"world.obstacle=[]"}));
-  ElasticRoadmap elastic(staged.simulation.roadmap(), {});
+  SceneRun running(scene_text(kDoors, {"world.obstacle=[]"}));
+  ElasticRoadmap elastic(running.simulation.roadmap(), {});
   for (int step = 0; step < 20; ++step) {
     const std::vector obstacles{disc({10 + 0.1F * static_cast<float>(step), 10}, 1.5F)};
     elastic.update(obstacles, 0.1F);
@@ -277,8 +277,8 @@ std::vector<float> bellman_ford(const LegCosts& costs, NodeId from) {
 }
 
 TEST(Aero, PathsAreCheapestAndTheCpdGuidesOnlyWhileItIsALowerBound) {
-  Staged staged(scene_text(kClutter, {"roadmap.neighbours=3", "roadmap.nodes=80"}));
-  const Roadmap& roadmap = staged.simulation.roadmap();
+  SceneRun running(scene_text(kClutter, {"roadmap.neighbours=3", "roadmap.nodes=80"}));
+  const Roadmap& roadmap = running.simulation.roadmap();
   ElasticRoadmap elastic(roadmap, {});
   Traffic traffic;
   LegCosts costs(elastic, traffic, {}, 0.2F);
@@ -292,7 +292,7 @@ TEST(Aero, PathsAreCheapestAndTheCpdGuidesOnlyWhileItIsALowerBound) {
     const float x = static_cast<float>(step) * 0.075F;
     const std::vector obstacles{disc({x, 7}, 1.2F), disc({30 - x, 15}, 0.8F)};
     elastic.update(obstacles, 0.1F);
-    traffic.survey(elastic, staged.simulation.agents(), 1.5F);
+    traffic.survey(elastic, running.simulation.agents(), 1.5F);
     const bool cheaper = step % 4 == 0;
     costs.refresh(cheaper ? &bargains : nullptr);
     const auto from = static_cast<NodeId>(random.below(roadmap.node_count()));
@@ -321,7 +321,7 @@ TEST(Aero, OnlyAGroupThatMindsACrowdGoesRoundIt) {
 
 TEST(Aero, OpposingFlowsKeepToTheirRight) {
   const auto separation = [](const std::string& lane) {
-    Staged staged(scene_text(R"(
+    SceneRun running(scene_text(R"(
       steps = 200
       collisions = false
       world = { size = [60, 6] }
@@ -339,9 +339,9 @@ TEST(Aero, OpposingFlowsKeepToTheirRight) {
       count = 30
       start = { box = [48, 1, 59, 5] }
       goal = [1, 3])",
-                             {"planner.lane=" + lane}));
+                                {"planner.lane=" + lane}));
     float sum = 0;
-    for (AgentId id = 0; const Vec2 at : staged.finish().simulation.agents().position) {
+    for (AgentId id = 0; const Vec2 at : running.finish().simulation.agents().position) {
       sum += id++ < 30 ? -at.y : at.y;
     }
     return sum / 30;
@@ -353,11 +353,11 @@ TEST(Aero, AVehicleGoesRoundAHillThatIsTooSteepForIt) {
   const std::string hill =
       "world.terrain.heights=[[0,0,0,0,0],[0,0,0,0,0],[0,0,4,0,0],[0,0,0,0,0],[0,0,0,0,0]]";
   const auto ascent = [&](const std::string& setting) {
-    Staged staged(
+    SceneRun running(
         scene_text(kDoors, {"world.obstacle=[]", "planner.method=aero", "group.one.start=[2, 10]",
                             "group.one.goal=[28, 10]", setting, hill}));
-    EXPECT_EQ(staged.finish().metric("arrivals"), 1);
-    return staged.metric("ascent");
+    EXPECT_EQ(running.finish().metric("arrivals"), 1);
+    return running.metric("ascent");
   };
   EXPECT_GT(ascent("planner.steepest=90"), 2.5);
   EXPECT_LT(ascent("planner.steepest=10"), 0.5);
@@ -367,11 +367,11 @@ TEST(Aero, AVehicleGoesRoundAHillThatIsTooSteepForIt) {
 TEST(Aero, LeadsAgentsUpToAnotherStorey) {
   Setting file = Setting::read(concat(CHASE_SCENES, "/../../tests/stored/scene-1/building.toml"));
   file.set("planner.method=aero");
-  Staged staged(file);
-  EXPECT_EQ(staged.finish().metric("arrivals"), 30);
-  EXPECT_LT(staged.metric("no_plan"), 0.2);
+  SceneRun running(file);
+  EXPECT_EQ(running.finish().metric("arrivals"), 30);
+  EXPECT_LT(running.metric("no_plan"), 0.2);
   file.set("planner.method=mang");
-  EXPECT_THROW(Staged{file}, std::invalid_argument);
+  EXPECT_THROW(SceneRun{file}, std::invalid_argument);
 }
 
 class EachPlanner : public testing::TestWithParam<std::string> {
@@ -383,10 +383,10 @@ INSTANTIATE_TEST_SUITE_P(Planners, EachPlanner, testing::Values("mang", "aero"))
 
 TEST_P(EachPlanner, BringsEverybodyHomeWithEveryAvoider) {
   for (std::uint64_t seed = 1; const std::string avoider : {"orca", "rvo", "social-force"}) {
-    Staged staged(scene_text(kClutter, {method(), "avoidance.method=" + avoider}),
-                  {.seed = seed++, .threads = 1});
-    EXPECT_EQ(staged.finish().metric("arrivals"), 25) << avoider;
-    EXPECT_LT(staged.metric("no_plan"), 0.05) << avoider;
+    SceneRun running(scene_text(kClutter, {method(), "avoidance.method=" + avoider}),
+                     {.seed = seed++, .threads = 1});
+    EXPECT_EQ(running.finish().metric("arrivals"), 25) << avoider;
+    EXPECT_LT(running.metric("no_plan"), 0.05) << avoider;
   }
 }
 
@@ -412,8 +412,8 @@ TEST_P(EachPlanner, KeepsOutOfAZoneThatTheGroupAvoids) {
 }
 
 TEST_P(EachPlanner, LeavesAGroupThatIsNotPlannedAsItWas) {
-  Staged plain(scene_text(kClutter, {"steps=50"}));
-  Staged unplanned(scene_text(
+  SceneRun plain(scene_text(kClutter, {"steps=50"}));
+  SceneRun unplanned(scene_text(
       kClutter, {"steps=50", method(), "planner.group=[{ name = 'all', planned = false }]"}));
   EXPECT_EQ(plain.finish().simulation.agents().position,
             unplanned.finish().simulation.agents().position);
@@ -425,8 +425,8 @@ TEST_P(EachPlanner, LeavesABoidAloneEvenWhenItHeadsAlongItsRoute) {
 steps = 100
 world = { size = [60, 60] }
 group = [{ behaviour = "home", start = [15, 30], goal = [45, 30], arrival = 1 }])";
-  Staged plain(scene_text(text));
-  Staged planned(scene_text(text, {method()}));
+  SceneRun plain(scene_text(text));
+  SceneRun planned(scene_text(text, {method()}));
   EXPECT_EQ(plain.finish().simulation.agents().position,
             planned.finish().simulation.agents().position);
   EXPECT_GT(planned.simulation.agents().position[0].x, 20);
@@ -437,27 +437,27 @@ TEST_P(EachPlanner, ThreadsChangeNothing) {
   const Setting file =
       scene_text(kClutter, {method(), "steps=60", "group.all.count=100",
                             "world.mover=[{ path = [[2, 2], [28, 20]], radius = 1, speed = 2 }]"});
-  Staged one(file, {.threads = 1});
-  Staged three(file, {.threads = 3, .shuffled = true});
+  SceneRun one(file, {.threads = 1});
+  SceneRun three(file, {.threads = 3, .shuffled = true});
   EXPECT_EQ(one.finish().simulation.agents().position, three.finish().simulation.agents().position);
   EXPECT_EQ(one.metric("plan_expansions"), three.metric("plan_expansions"));
 }
 
 TEST_P(EachPlanner, LevelsOfDetailSaveDecisionsAndKeepToThePlannedDoor) {
   const auto run = [](const char* cluster) {
-    Staged staged(scene_text(
+    SceneRun running(scene_text(
         kDoors,
         {method(), cluster, "crowd.doors=[[15, 14, 15, 17]]", "collisions=false",
          "avoidance.cluster_tolerance=0.8",  // so few walkers form no cluster under the default
          "group.one.behaviour=walk", "group.one.count=24", "group.one.then=leave",
          "group.one.start={ box = [1, 4, 6, 9] }", "group.one.goal={ box = [27, 4, 30, 9] }",
          "world.mover=[{ path = [[15, 6.5], [15, 6.6]], radius = 1.4, speed = 0.01 }]"}));
-    EXPECT_EQ(staged.finish().metric("arrived"), 1) << cluster;
-    EXPECT_GT(staged.metric("flow"), 0) << cluster;
+    EXPECT_EQ(running.finish().metric("arrived"), 1) << cluster;
+    EXPECT_GT(running.metric("flow"), 0) << cluster;
     if (std::string_view(cluster).ends_with("'one'")) {
-      EXPECT_GT(staged.metric("clustered"), 0);
+      EXPECT_GT(running.metric("clustered"), 0);
     }
-    return std::pair(staged.metric("decisions"), staged.metric("mean_travel_time"));
+    return std::pair(running.metric("decisions"), running.metric("mean_travel_time"));
   };
   const auto [decisions_alone, time_alone] = run("avoidance.cluster=[]");
   const auto [decisions, time] = run("avoidance.cluster='one'");
@@ -469,16 +469,16 @@ TEST_P(EachPlanner, AggressiveAgentsLeaveSoonerThanWithoutTheirProxies) {
   const auto lead = [](std::vector<std::string> overrides) {
     overrides.insert(overrides.end(),
                      {method(), "group.calm.count=70", "group.aggressive.count=10"});
-    Staged staged(shipped_scene("evacuation", overrides));
-    EXPECT_EQ(staged.finish().metric("arrived"), 1);
-    EXPECT_GT(staged.metric("plans"), 80);
-    return staged.metric("aggressive_travel_time");
+    SceneRun running(shipped_scene("evacuation", overrides));
+    EXPECT_EQ(running.finish().metric("arrived"), 1);
+    EXPECT_GT(running.metric("plans"), 80);
+    return running.metric("aggressive_travel_time");
   };
   EXPECT_LT(lead({}), 0.9 * lead({"avoidance.proxy=[]"}));
 }
 
 TEST_P(EachPlanner, LeadsPursuersToTheirCaptures) {
-  Staged staged(scene_text(R"(
+  SceneRun running(scene_text(R"(
     steps = 1500
     world = { size = [30, 22], scatter = [{ count = 8, size = [2, 6], gap = 1.5 }] }
     roadmap = { nodes = 150 }
@@ -497,15 +497,15 @@ TEST_P(EachPlanner, LeadsPursuersToTheirCaptures) {
     sight = 10
     capture_distance = 1
     speed = 0.8)",
-                           {method()}));
-  EXPECT_EQ(staged.finish().metric("share_captured"), 1);
-  EXPECT_GT(staged.metric("plans"), 5);
+                              {method()}));
+  EXPECT_EQ(running.finish().metric("share_captured"), 1);
+  EXPECT_GT(running.metric("plans"), 5);
 }
 
 TEST(Planner, RefusesBadSettingsWithTheirLine) {
   const auto refusal = [](const std::string& table) -> std::string {
     try {
-      const Staged staged(scene_text(concat(kDoors, "[planner]\n", table)));
+      const SceneRun running(scene_text(concat(kDoors, "[planner]\n", table)));
     } catch (const InputError& error) {
       return error.what();
     }

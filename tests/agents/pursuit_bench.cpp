@@ -1,6 +1,6 @@
 #include <benchmark/benchmark.h>
 
-#include "tests/agents/staged.h"
+#include "tests/agents/scene_run.h"
 
 namespace chase::agents {
 namespace {
@@ -17,9 +17,9 @@ void pursuit_with_sight(benchmark::State& state) {
     overrides.push_back(concat("group.", group, ".count=", count / 2));
     overrides.push_back(concat("group.", group, ".start=anywhere"));
   }
-  Staged staged(shipped_scene("terrain", overrides),
-                {.threads = static_cast<unsigned>(state.range(1))});
-  for ([[maybe_unused]] auto each : state) staged.simulation.step();
+  SceneRun running(shipped_scene("terrain", overrides),
+                   {.threads = static_cast<unsigned>(state.range(1))});
+  for ([[maybe_unused]] auto each : state) running.simulation.step();
   state.counters["steps"] = {static_cast<double>(state.iterations()), benchmark::Counter::kIsRate};
 }
 

@@ -29,11 +29,11 @@ bool is_in_state(const Simulation& simulation, AgentId id, const std::string& na
 }
 
 TEST(Pursuit, ABasicPursuerRunsStraightAtItsTarget) {
-  Staged staged(scene_text(kDuel));
-  EXPECT_EQ(staged.finish().metric("steps_to_capture"), std::ceil((30 - 3) / 0.4));
-  EXPECT_EQ(staged.metric("most_steps_chasing"), staged.metric("steps"));
-  EXPECT_EQ(staged.metric("share_hidden"), 0);
-  EXPECT_EQ(staged.simulation.agents().presence[1], Presence::caught);
+  SceneRun running(scene_text(kDuel));
+  EXPECT_EQ(running.finish().metric("steps_to_capture"), std::ceil((30 - 3) / 0.4));
+  EXPECT_EQ(running.metric("most_steps_chasing"), running.metric("steps"));
+  EXPECT_EQ(running.metric("share_hidden"), 0);
+  EXPECT_EQ(running.simulation.agents().presence[1], Presence::caught);
 }
 
 TEST(Pursuit, InterceptionIsAtTheEarliestTimeThatCanBeMet) {
@@ -53,13 +53,13 @@ TEST(Pursuit, InterceptionIsAtTheEarliestTimeThatCanBeMet) {
 
 TEST(Pursuit, HeadingOffCatchesACrossingTargetWhenGeometrySaysAndBasicPursuitLater) {
   const auto time_to_capture = [](const char* heading) {
-    Staged staged(
+    SceneRun running(
         scene_text(kDuel, {heading, "group.pursuers.horizon=20", "group.pursuers.replan_distance=0",
                            "collisions=false", "group.evaders.start=[50, 40]",
                            "group.pursuers.start=[20, 40]", "group.evaders.capture_distance=0.6"}));
-    staged.simulation.agents().asleep[1] = 1;
-    staged.simulation.agents().preferred[1] = {0, 3};
-    return staged.finish().metric("time");
+    running.simulation.agents().asleep[1] = 1;
+    running.simulation.agents().preferred[1] = {0, 3};
+    return running.finish().metric("time");
   };
   EXPECT_NEAR(time_to_capture("group.pursuers.heading=true"), 30 / std::sqrt(16 - 9), 0.5);
   // Bouguer's curve of pursuit.
@@ -89,10 +89,10 @@ TEST(Pursuit, FlankSlotsSpanTheArcAndAreDealtForTheLeastTotalDistance) {
 
 TEST(Pursuit, FlankersComeAtTheirTargetFromDifferentSides) {
   const auto spread = [](const char* flank) {
-    Staged staged(scene_text(kDuel, {flank, "group.pursuers.count=2",
-                                     "group.pursuers.start={ points = [[20, 49], [20, 51]] }"}));
-    const std::vector<Vec2>& at = staged.finish().simulation.agents().position;
-    EXPECT_EQ(staged.metric("captured"), 1);
+    SceneRun running(scene_text(kDuel, {flank, "group.pursuers.count=2",
+                                        "group.pursuers.start={ points = [[20, 49], [20, 51]] }"}));
+    const std::vector<Vec2>& at = running.finish().simulation.agents().position;
+    EXPECT_EQ(running.metric("captured"), 1);
     return std::acos(dot(unit(at[0] - at[2]), unit(at[1] - at[2])));
   };
   EXPECT_LT(spread("group.pursuers.flank=false"), radians(15));
@@ -100,15 +100,15 @@ TEST(Pursuit, FlankersComeAtTheirTargetFromDifferentSides) {
 }
 
 TEST(Pursuit, ATargetIsSentInTheNextStepAndOnlyWithinRange) {
-  Staged staged(
+  SceneRun running(
       scene_text(kDuel, {"group.pursuers.count=3", "group.pursuers.send_target=true",
                          "group.pursuers.message_range=30",
                          "group.pursuers.start={ points = [[20, 50], [5, 70], [5, 95]] }"}));
   const auto chasing = [&] {
-    staged.simulation.step();
-    return std::array{is_in_state(staged.simulation, 0, "chasing"),
-                      is_in_state(staged.simulation, 1, "chasing"),
-                      is_in_state(staged.simulation, 2, "chasing")};
+    running.simulation.step();
+    return std::array{is_in_state(running.simulation, 0, "chasing"),
+                      is_in_state(running.simulation, 1, "chasing"),
+                      is_in_state(running.simulation, 2, "chasing")};
   };
   EXPECT_EQ(chasing(), (std::array{true, false, false}));
   EXPECT_EQ(chasing(), (std::array{true, true, false}));
@@ -116,19 +116,19 @@ TEST(Pursuit, ATargetIsSentInTheNextStepAndOnlyWithinRange) {
 }
 
 TEST(Pursuit, ALostTargetIsChasedOnlyAsLongAsItIsRemembered) {
-  Staged staged(scene_text(kDuel, {"steps=50", "group.pursuers.memory=1.5"}));
-  staged.simulation.step();
-  staged.simulation.put(1, {{99, 99}});
-  staged.simulation.refresh_neighbours();
-  EXPECT_EQ(staged.finish().metric("most_steps_chasing"), 15);
+  SceneRun running(scene_text(kDuel, {"steps=50", "group.pursuers.memory=1.5"}));
+  running.simulation.step();
+  running.simulation.put(1, {{99, 99}});
+  running.simulation.refresh_neighbours();
+  EXPECT_EQ(running.finish().metric("most_steps_chasing"), 15);
 }
 
 TEST(Pursuit, FollowersKeepNearTheirLeader) {
   const auto farthest = [](const char* follow) {
-    Staged staged(scene_text(
+    SceneRun running(scene_text(
         kDuel, {follow, "steps=600", "group.pursuers.count=3", "group.pursuers.sight=0"}));
     float most = 0;
-    for (Simulation& simulation = staged.simulation; !simulation.over(); simulation.step()) {
+    for (Simulation& simulation = running.simulation; !simulation.over(); simulation.step()) {
       const std::vector<Vec2>& at = simulation.agents().position;
       most = std::max({most, distance(at[0], at[1]), distance(at[0], at[2])});
     }
@@ -142,9 +142,9 @@ TEST(Pursuit, GoingToTheLeastVisitedNodesCoversMoreThanGoingAnywhere) {
   const auto squares_visited = [](const char* search) {
     std::set<std::tuple<std::uint64_t, int, int>> squares;
     for (std::uint64_t seed = 0; seed < 8; ++seed) {
-      Staged staged(scene_text(kDuel, {search, "steps=2500", "group.pursuers.sight=0"}),
-                    {.seed = seed, .threads = 1});
-      for (Simulation& simulation = staged.simulation; !simulation.over(); simulation.step()) {
+      SceneRun running(scene_text(kDuel, {search, "steps=2500", "group.pursuers.sight=0"}),
+                       {.seed = seed, .threads = 1});
+      for (Simulation& simulation = running.simulation; !simulation.over(); simulation.step()) {
         const Vec2 at = simulation.agents().position[0] / 20;
         squares.emplace(seed, static_cast<int>(at.x), static_cast<int>(at.y));
       }
@@ -157,16 +157,16 @@ TEST(Pursuit, GoingToTheLeastVisitedNodesCoversMoreThanGoingAnywhere) {
 
 TEST(Capture, ItNeedsEnoughPursuers) {
   for (const int pursuers : {1, 2}) {
-    Staged staged(scene_text(kDuel, {"steps=200", "group.evaders.captors=2",
-                                     concat("group.pursuers.count=", pursuers)}));
-    EXPECT_EQ(staged.finish().metric("captured"), pursuers - 1);
+    SceneRun running(scene_text(kDuel, {"steps=200", "group.evaders.captors=2",
+                                        concat("group.pursuers.count=", pursuers)}));
+    EXPECT_EQ(running.finish().metric("captured"), pursuers - 1);
   }
 }
 
 TEST(Capture, NobodyIsCaughtThroughAFloorOrAWall) {
   const auto captured = [](const char* between, const char* start) {
-    return Staged(scene_text(kDuel, {between, start, "steps=3", "group.pursuers.start=[49, 50]",
-                                     "group.evaders.capture_distance=5"}))
+    return SceneRun(scene_text(kDuel, {between, start, "steps=3", "group.pursuers.start=[49, 50]",
+                                       "group.evaders.capture_distance=5"}))
         .finish()
         .metric("captured");
   };
@@ -179,12 +179,12 @@ TEST(Capture, NobodyIsCaughtThroughAFloorOrAWall) {
 }
 
 TEST(Capture, InTagTheCaughtJoinTheirCaptorsAndHunt) {
-  Staged staged(
+  SceneRun running(
       shipped_scene("tag", {"steps=1500", "group.first.speed=7", "group.second.sight=0"}));
-  EXPECT_GT(staged.finish().metric("captured"), 5);
-  EXPECT_EQ(staged.metric("first_team_size"), 2 + staged.metric("captured"));
-  EXPECT_EQ(staged.metric("second_team_size"), 2);
-  const Simulation& simulation = staged.simulation;
+  EXPECT_GT(running.finish().metric("captured"), 5);
+  EXPECT_EQ(running.metric("first_team_size"), 2 + running.metric("captured"));
+  EXPECT_EQ(running.metric("second_team_size"), 2);
+  const Simulation& simulation = running.simulation;
   for (std::uint32_t rank = 0; const AgentId id : simulation.group(0).members) {
     EXPECT_EQ(simulation.agents().rank[id], rank++);
     EXPECT_EQ(simulation.agents().speed[id], 7);
@@ -195,7 +195,7 @@ TEST(Capture, InTagTheCaughtJoinTheirCaptorsAndHunt) {
 // A pursuer stands at (30, 50) and the evader at (40, 50). A block hides what lies to the south of
 // the pursuer, and a tall bystander what lies to the north.
 Place place_chosen_by(const std::string& weight, std::uint64_t seed) {
-  Staged staged(scene_text(R"(
+  SceneRun running(scene_text(R"(
     steps = 1
     world = { size = [56, 100], obstacle = { box = [28, 42, 32, 44] } }
     [[group]]
@@ -218,9 +218,9 @@ Place place_chosen_by(const std::string& weight, std::uint64_t seed) {
     start = [30, 56]
     radius = 2
     height = 3)",
-                           {concat("group.0.", weight, "=1")}),
-                {.seed = seed, .threads = 1});
-  return staged.finish().simulation.agents().route[0].goal;
+                              {concat("group.0.", weight, "=1")}),
+                   {.seed = seed, .threads = 1});
+  return running.finish().simulation.agents().route[0].goal;
 }
 
 TEST(Evasion, EachWeightAloneDecidesTheChoice) {
@@ -239,33 +239,33 @@ TEST(Evasion, EachWeightAloneDecidesTheChoice) {
 
 TEST(Evasion, AnUnseenEvaderMovesToAPlaceThatFewOthersSee) {
   for (std::uint64_t seed = 0; seed < 5; ++seed) {
-    Staged staged(scene_text(R"(
+    SceneRun running(scene_text(R"(
       steps = 400
       world = { size = [30, 30], obstacle = { line = [[0, 6], [6, 6], [6, 2]] } }
       group = { behaviour = "evade", start = [15, 15], hiding_range = 25, samples = 150, hide_interval = 100 })"),
-                  {.seed = seed, .threads = 1});
-    EXPECT_TRUE((Box{{0, 0}, {6, 6}}.contains(staged.finish().simulation.agents().position[0])));
-    EXPECT_EQ(staged.metric("share_hidden"), 1);
+                     {.seed = seed, .threads = 1});
+    EXPECT_TRUE((Box{{0, 0}, {6, 6}}.contains(running.finish().simulation.agents().position[0])));
+    EXPECT_EQ(running.metric("share_hidden"), 1);
   }
 }
 
 TEST(Evasion, APlaceIsKeptUnlessAnotherIsBetterByThePercentage) {
   const auto moves = [](const char* improvement) {
     // No place in range is more than (30 + 15) / 30 times as far from the pursuer.
-    Staged staged(scene_text(
+    SceneRun running(scene_text(
         kDuel, {improvement, "steps=1", "group.evaders.sight=50", "group.evaders.hiding_range=15",
                 "group.evaders.samples=200", "group.evaders.beta=0", "group.evaders.gamma=0"}));
-    return staged.finish().simulation.agents().route[1].has_goal();
+    return running.finish().simulation.agents().route[1].has_goal();
   };
   EXPECT_TRUE(moves("group.evaders.improvement=35"));
   EXPECT_FALSE(moves("group.evaders.improvement=51"));
 }
 
 TEST(Evasion, AnEvaderStopsScoringAtItsLimit) {
-  Staged staged(
+  SceneRun running(
       scene_text(kDuel, {"steps=1", "group.evaders.sight=50", "group.evaders.limit=4exp"}));
-  EXPECT_EQ(staged.finish().metric("expansions"), 4);
-  EXPECT_EQ(staged.metric("overruns"), 0);
+  EXPECT_EQ(running.finish().metric("expansions"), 4);
+  EXPECT_EQ(running.metric("overruns"), 0);
 }
 
 constexpr const char* kErrand = R"(
@@ -274,43 +274,43 @@ constexpr const char* kErrand = R"(
     group = { behaviour = "walk", start = [1, 1], goal = [7, 1], speed = 0.3, facing = 200 })";
 
 TEST(Robots, TheyTurnOrDriveButNeverBothAndStillArrive) {
-  Staged staged(scene_text(kErrand));
-  const Agents& agents = staged.simulation.agents();
-  while (!staged.simulation.over()) {
+  SceneRun running(scene_text(kErrand));
+  const Agents& agents = running.simulation.agents();
+  while (!running.simulation.over()) {
     const Vec2 facing = agents.facing[0];
-    staged.simulation.step();
+    running.simulation.step();
     const float turned = std::abs(std::asin(cross(facing, agents.facing[0])));
     ASSERT_LT(turned, radians(9.01F));
     if (turned > 1e-4F) {
       ASSERT_EQ(agents.velocity[0], Vec2{});
-    } else if (gap_to_walls(staged.simulation.world(), agents.place(0)) > 0.25F) {
+    } else if (gap_to_walls(running.simulation.world(), agents.place(0)) > 0.25F) {
       ASSERT_NEAR(cross(facing, agents.velocity[0]), 0, 1e-4);
     }
   }
-  EXPECT_EQ(staged.metric("arrivals"), 1);
-  EXPECT_GT(staged.metric("share_turning"), 0.05);
+  EXPECT_EQ(running.metric("arrivals"), 1);
+  EXPECT_GT(running.metric("share_turning"), 0.05);
 }
 
 TEST(Robots, TheirSensorsErrAsMuchAsIsSet) {
-  Staged staged(scene_text(kErrand, {"group.speed=0", "steps=2000"}));
-  const Robots::Robot& robot = staged.simulation.stage<Robots>()->robots()[0];
+  SceneRun running(scene_text(kErrand, {"group.speed=0", "steps=2000"}));
+  const Robots::Robot& robot = running.simulation.stage<Robots>()->robots()[0];
   double position = 0;
   double compass = 0;
-  while (!staged.simulation.over()) {
-    staged.simulation.step();
+  while (!running.simulation.over()) {
+    running.simulation.step();
     position += square(robot.sensed.place.at.x - 1) / 2000;
     compass += square(std::asin(cross(direction(radians(200)), robot.sensed.facing))) / 2000;
   }
   EXPECT_NEAR(std::sqrt(position), 0.02, 0.001);
   EXPECT_NEAR(std::sqrt(compass), radians(4), radians(0.2F));
-  EXPECT_EQ(staged.simulation.agents().position[0], (Vec2{1, 1}));
+  EXPECT_EQ(running.simulation.agents().position[0], (Vec2{1, 1}));
 }
 
 TEST(Robots, ABehaviourSteersByTheSensedPositionNotTheRealOne) {
-  Staged staged(scene_text(kErrand, {"group.goal=[1, 7]", "robots.position_noise=0.2"}));
-  staged.simulation.step();
-  const Vec2 sensed = staged.simulation.stage<Robots>()->robots()[0].sensed.place.at;
-  const Vec2 way = unit(staged.simulation.agents().preferred[0]);
+  SceneRun running(scene_text(kErrand, {"group.goal=[1, 7]", "robots.position_noise=0.2"}));
+  running.simulation.step();
+  const Vec2 sensed = running.simulation.stage<Robots>()->robots()[0].sensed.place.at;
+  const Vec2 way = unit(running.simulation.agents().preferred[0]);
   EXPECT_NEAR(cross(way, unit(Vec2{1, 7} - sensed)), 0, 1e-5);
   EXPECT_GT(std::abs(way.x), 1e-3);
 }

@@ -3,7 +3,7 @@
 #include <ctime>
 
 #include "agents/roadmap/line_tests.h"
-#include "tests/agents/staged.h"
+#include "tests/agents/scene_run.h"
 
 namespace chase::agents {
 namespace {
@@ -15,11 +15,11 @@ constexpr std::size_t kQueries = 32'768;
 constexpr std::size_t kSample = 1024;
 
 const Roadmap& large_roadmap() {
-  static const Staged staged(scene_text(R"(
+  static const SceneRun running(scene_text(R"(
     world = { size = [420, 420], scatter = { count = 301, size = [8, 16], gap = 2 } }
     roadmap = { nodes = 10000, corners = false }
     group = { behaviour = "stand", start = "anywhere", radius = 0.5 })"));
-  return staged.simulation.roadmap();
+  return running.simulation.roadmap();
 }
 
 // Times `answer(query, routing)`, with the two routings in turn. `cost(query)` is that of the path

@@ -4,7 +4,7 @@
 
 #include "agents/shepherding/drive.h"
 #include "agents/shepherding/dynamic_roadmap.h"
-#include "tests/agents/staged.h"
+#include "tests/agents/scene_run.h"
 
 namespace chase::agents {
 namespace {
@@ -39,11 +39,11 @@ void run(Simulation& simulation, int steps) {
 }
 
 TEST(Herds, AreTheComponentsThatBruteForceFinds) {
-  const Staged staged(scene_text(R"(
+  const SceneRun running(scene_text(R"(
     world = { size = [70, 70], obstacle = { box = [35, 0, 35.2, 60] } }
     roadmap.nodes = 20
     group = { behaviour = "graze", count = 300, start = "anywhere" })"));
-  const std::vector<Vec2>& at = staged.simulation.agents().position;
+  const std::vector<Vec2>& at = running.simulation.agents().position;
   std::vector<AgentId> label(at.size());
   std::iota(label.begin(), label.end(), 0);
   for (AgentId one = 0; one < at.size(); ++one) {
@@ -54,7 +54,7 @@ TEST(Herds, AreTheComponentsThatBruteForceFinds) {
       std::ranges::replace(label, merged, kept);
     }
   }
-  const std::vector<Herd> herds = find_herds(staged.simulation, 0, 4);
+  const std::vector<Herd> herds = find_herds(running.simulation, 0, 4);
   EXPECT_GT(herds.size(), 10U);
   for (AgentId id = 0; id < at.size(); ++id) {
     for (const Herd& herd : herds) ASSERT_EQ(herd.has(id), label[id] == herd.members.front());
@@ -62,9 +62,9 @@ TEST(Herds, AreTheComponentsThatBruteForceFinds) {
 }
 
 TEST(SafeZone, KeepsItsMarginFromEveryAnimalAndTheHullIsTheTighter) {
-  const Staged staged(scene_text(kField, {"group.flock.start={line=[[20,30],[40,35]]}"}));
-  const Agents& agents = staged.simulation.agents();
-  const Herd herd = largest_herd(staged.simulation);
+  const SceneRun running(scene_text(kField, {"group.flock.start={line=[[20,30],[40,35]]}"}));
+  const Agents& agents = running.simulation.agents();
+  const Herd herd = largest_herd(running.simulation);
   const Outline hull(herd, agents, true);
   const Outline circle(herd, agents, false);
   for (const Vec2 way : regular_polygon({}, 1, 100)) {
@@ -77,8 +77,8 @@ TEST(SafeZone, KeepsItsMarginFromEveryAnimalAndTheHullIsTheTighter) {
 }
 
 TEST(DynamicRoadmap, CountsEachNodesViewersAndDropsTheUnseen) {
-  Staged staged(scene_text(kField));
-  Simulation& simulation = staged.simulation;
+  SceneRun running(scene_text(kField));
+  Simulation& simulation = running.simulation;
   DynamicRoadmap roadmap({.sight = 8, .radius = 0.2F, .nodes = 40, .caution = 10});
   for (int move = 0; move < 5; ++move) {
     const Herd herd = largest_herd(simulation);
@@ -98,12 +98,12 @@ TEST(DynamicRoadmap, CountsEachNodesViewersAndDropsTheUnseen) {
 
 TEST(Shepherd, DisturbsTheFlockOnItsWayRoundOnlyInAStraightLine) {
   const auto nearest_pass = [](const char* approach) {
-    Staged staged(scene_text(kField, {concat("group.shepherds.approach=", approach)}));
-    const std::vector<Vec2>& at = staged.simulation.agents().position;
+    SceneRun running(scene_text(kField, {concat("group.shepherds.approach=", approach)}));
+    const std::vector<Vec2>& at = running.simulation.agents().position;
     float least = kInfinity;
-    while (!staged.simulation.over() &&
-           at[kShepherd].x > largest_herd(staged.simulation).centre.x) {
-      staged.simulation.step();
+    while (!running.simulation.over() &&
+           at[kShepherd].x > largest_herd(running.simulation).centre.x) {
+      running.simulation.step();
       for (AgentId id = 0; id < kShepherd; ++id)
         least = std::min(least, distance(at[id], at[kShepherd]));
     }
@@ -117,13 +117,13 @@ TEST(Shepherd, DisturbsTheFlockOnItsWayRoundOnlyInAStraightLine) {
 
 TEST(Shepherd, CrossesBehindTheFlockOnlyFromSideToSide) {
   const auto crossings = [](const char* forward) {
-    Staged staged(scene_text(kField, {"group.shepherds.start=[20,30]", forward}));
+    SceneRun running(scene_text(kField, {"group.shepherds.start=[20,30]", forward}));
     int count = 0;
     float side = 1;
     for (int step = 0; step < 200; ++step) {
-      staged.simulation.step();
+      running.simulation.step();
       const Vec2 off =
-          staged.simulation.agents().position[kShepherd] - largest_herd(staged.simulation).centre;
+          running.simulation.agents().position[kShepherd] - largest_herd(running.simulation).centre;
       if (off.y * side > -2) continue;
       side = -side;
       ++count;
@@ -135,12 +135,12 @@ TEST(Shepherd, CrossesBehindTheFlockOnlyFromSideToSide) {
 }
 
 TEST(Drive, AStopTurnPushesAgainstAHerdThatRunsTheWrongWay) {
-  Staged staged(scene_text(kField));
+  SceneRun running(scene_text(kField));
   const auto push = [&](bool stop_turn, Vec2 velocity) {
-    std::ranges::fill(staged.simulation.agents().velocity, velocity);
+    std::ranges::fill(running.simulation.agents().velocity, velocity);
     Drive drive({.stop_turn = stop_turn, .flight = 8});
-    drive.assign(largest_herd(staged.simulation), {{80, 30}});
-    drive.update(staged.simulation);
+    drive.assign(largest_herd(running.simulation), {{80, 30}});
+    drive.update(running.simulation);
     return drive.push();
   };
   EXPECT_LT(push(true, {0, 2}).y, -0.99);
@@ -151,13 +151,13 @@ TEST(Drive, AStopTurnPushesAgainstAHerdThatRunsTheWrongWay) {
 
 TEST(Drive, APreTurnLeansIntoTheBendBeforeTheMilestone) {
   // The way leads north to the wall's end, and then east.
-  Staged staged(scene_text(kField, {"world.obstacle={box=[33,0,60,37]}", "group.flock.count=3",
-                                    "group.flock.start={disc=[30,30,1]}",
-                                    "group.shepherds.start=[5,5]", "roadmap.nodes=1"}));
+  SceneRun running(scene_text(kField, {"world.obstacle={box=[33,0,60,37]}", "group.flock.count=3",
+                                       "group.flock.start={disc=[30,30,1]}",
+                                       "group.shepherds.start=[5,5]", "roadmap.nodes=1"}));
   const auto push = [&](bool pre_turn) {
     Drive drive({.pre_turn = pre_turn, .flight = 8});
-    drive.assign(largest_herd(staged.simulation), {{80, 30}});
-    drive.update(staged.simulation);
+    drive.assign(largest_herd(running.simulation), {{80, 30}});
+    drive.update(running.simulation);
     return drive.push();
   };
   EXPECT_GT(push(false).y, 0.8);
@@ -170,52 +170,53 @@ TEST(Herding, EachOfTheSevenLocomotionsBringsTheFlockHome) {
       {"hull", "side", "stop"},     {"hull", "side", "both"},     {"roadmap", "side", "stop"},
       {"roadmap", "side", "both"}};
   for (const auto& [approach, forward, turning] : kinds) {
-    Staged staged(shipped_scene("herding", {concat("group.shepherds.approach=", approach),
-                                            concat("group.shepherds.forward=", forward),
-                                            concat("group.shepherds.turning=", turning)}));
-    EXPECT_EQ(staged.finish().metric("success"), 1) << approach << forward << turning;
+    SceneRun running(shipped_scene("herding", {concat("group.shepherds.approach=", approach),
+                                               concat("group.shepherds.forward=", forward),
+                                               concat("group.shepherds.turning=", turning)}));
+    EXPECT_EQ(running.finish().metric("success"), 1) << approach << forward << turning;
     for (AgentId id = 0; id < kShepherd; ++id)
-      EXPECT_LE(distance(staged.simulation.agents().position[id], {101, 80}), 12);
-    EXPECT_GT(staged.metric("shepherd_distance"), 150);
+      EXPECT_LE(distance(running.simulation.agents().position[id], {101, 80}), 12);
+    EXPECT_GT(running.metric("shepherd_distance"), 150);
   }
 }
 
 TEST(Herding, FetchesAGroupThatHasBrokenAway) {
-  Staged staged(scene_text(kField));
-  run(staged.simulation, 100);
-  const double before = staged.metric("breakups");
-  staged.simulation.put(0, {{10, 50}});
-  staged.simulation.put(1, {{11, 50}});
-  EXPECT_EQ(staged.finish().metric("success"), 1);
-  EXPECT_GT(staged.metric("breakups"), before);
+  SceneRun running(scene_text(kField));
+  run(running.simulation, 100);
+  const double before = running.metric("breakups");
+  running.simulation.put(0, {{10, 50}});
+  running.simulation.put(1, {{11, 50}});
+  EXPECT_EQ(running.finish().metric("success"), 1);
+  EXPECT_GT(running.metric("breakups"), before);
 }
 
 TEST(Herding, FailsWithNoShepherdAndEndsWithNoAnimal) {
-  EXPECT_EQ(Staged(scene_text(kField, {"group.shepherds.count=0"})).finish().metric("gathered"), 0);
-  EXPECT_EQ(Staged(scene_text(kField, {"group.flock.count=0"})).finish().metric("steps"), 1);
+  EXPECT_EQ(SceneRun(scene_text(kField, {"group.shepherds.count=0"})).finish().metric("gathered"),
+            0);
+  EXPECT_EQ(SceneRun(scene_text(kField, {"group.flock.count=0"})).finish().metric("steps"), 1);
 }
 
 TEST(SeveralShepherds, TakePostsAcrossTheRearWithoutCrossing) {
   for (const char* formation :
        {"group.shepherds.formation=arc", "group.shepherds.formation=line"}) {
-    Staged staged(scene_text(
+    SceneRun running(scene_text(
         kField, {"group.shepherds.count=3", "group.shepherds.forward=straight",
                  "group.shepherds.start={points=[[10,30],[10,50],[10,10]]}", formation}));
-    run(staged.simulation, 150);
-    const Vec2* at = &staged.simulation.agents().position[kShepherd];
+    run(running.simulation, 150);
+    const Vec2* at = &running.simulation.agents().position[kShepherd];
     EXPECT_GT(at[1].y, at[0].y + 2);
     EXPECT_LT(at[2].y, at[0].y - 2);
-    EXPECT_LT(at[0].x, largest_herd(staged.simulation).centre.x);
+    EXPECT_LT(at[0].x, largest_herd(running.simulation).centre.x);
     const float bow = (at[1].x + at[2].x) / 2 - at[0].x;
     EXPECT_EQ(bow > 1, std::string_view(formation).ends_with("arc")) << bow;
   }
 }
 
 TEST(SeveralShepherds, BringAHundredSheepHomeSoonerThanOne) {
-  Staged three(shipped_scene("several-shepherds"));
+  SceneRun three(shipped_scene("several-shepherds"));
   ASSERT_EQ(three.finish().metric("success"), 1);
-  Staged one(shipped_scene("several-shepherds",
-                           {"group.shepherds.count=1", concat("steps=", three.metric("steps"))}));
+  SceneRun one(shipped_scene("several-shepherds",
+                             {"group.shepherds.count=1", concat("steps=", three.metric("steps"))}));
   EXPECT_EQ(one.finish().metric("success"), 0);
 }
 
@@ -230,27 +231,28 @@ TEST(Animals, CowsLetAThreatComeNearerAndSheepKeepCloserTogether) {
                       {concat("group.0.animal=", animal), concat("group.0.count=", count)});
   };
   const auto fled = [&](const char* animal) {
-    return distance(Staged(scene(animal, "1")).finish().simulation.agents().position[0], {30, 30});
+    return distance(SceneRun(scene(animal, "1")).finish().simulation.agents().position[0],
+                    {30, 30});
   };
   EXPECT_GT(fled("sheep"), 2);
   EXPECT_GT(fled("duck"), 2);
   EXPECT_EQ(fled("cow"), 0);
   const auto spread = [&](const char* animal) {
-    return largest_herd(Staged(scene(animal, "16")).finish().simulation).radius;
+    return largest_herd(SceneRun(scene(animal, "16")).finish().simulation).radius;
   };
   EXPECT_LT(spread("sheep"), spread("duck"));
 }
 
 TEST(Collecting, EndsWithOneHerd) {
-  Staged staged(shipped_scene("collecting"));
-  EXPECT_GT(find_herds(staged.simulation, 0, 4).size(), 10U);
-  EXPECT_EQ(staged.finish().metric("success"), 1);
-  EXPECT_EQ(largest_herd(staged.simulation).members.size(), 50U);
+  SceneRun running(shipped_scene("collecting"));
+  EXPECT_GT(find_herds(running.simulation, 0, 4).size(), 10U);
+  EXPECT_EQ(running.finish().metric("success"), 1);
+  EXPECT_EQ(largest_herd(running.simulation).members.size(), 50U);
 }
 
 TEST(Patrolling, KeepsOutMostOfAFlockThatWouldMoveIn) {
   const auto intruding = [](const char* count) {
-    return Staged(shipped_scene("patrolling", {count})).finish().metric("intruding");
+    return SceneRun(shipped_scene("patrolling", {count})).finish().metric("intruding");
   };
   EXPECT_GT(intruding("group.shepherds.count=0"), 0.5);
   EXPECT_LT(intruding("group.shepherds.count=1"), 0.25);
@@ -258,7 +260,7 @@ TEST(Patrolling, KeepsOutMostOfAFlockThatWouldMoveIn) {
 
 TEST(Touring, CoversFarMoreThanAFlockLeftAlone) {
   const auto coverage = [](const char* count) {
-    return Staged(shipped_scene("shepherd-covering", {count})).finish().metric("coverage");
+    return SceneRun(shipped_scene("shepherd-covering", {count})).finish().metric("coverage");
   };
   EXPECT_GT(coverage("group.shepherds.count=1"), 3 * coverage("group.shepherds.count=0"));
 }
@@ -266,7 +268,7 @@ TEST(Touring, CoversFarMoreThanAFlockLeftAlone) {
 TEST(Shepherds, RefuseAFlockThatDoesNotGrazeAndAGoalWithNoInside) {
   for (const char* mistake : {"group.shepherds.flock=shepherds", "group.shepherds.flock=flok",
                               "group.shepherds.goal=[5,5]"}) {
-    EXPECT_THROW(Staged(scene_text(kField, {mistake})), std::invalid_argument) << mistake;
+    EXPECT_THROW(SceneRun(scene_text(kField, {mistake})), std::invalid_argument) << mistake;
   }
 }
 

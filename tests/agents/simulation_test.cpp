@@ -48,21 +48,21 @@ constexpr const char* kBusy = R"(
 TEST(Simulation, AWalkerGoesRoundAWallOnNearlyTheShortestWay) {
   const double shortest = 2 * std::hypot(7, 13) + 2;
   for (const char* routing : {"group.routing=oracle", "group.routing=astar"}) {
-    Staged staged(scene_text(kDetour, {routing}));
-    EXPECT_EQ(staged.finish().metric("arrivals"), 1);
-    EXPECT_GT(staged.metric("travel_time"), shortest);
-    EXPECT_LT(staged.metric("travel_time"), 1.06 * shortest);
+    SceneRun running(scene_text(kDetour, {routing}));
+    EXPECT_EQ(running.finish().metric("arrivals"), 1);
+    EXPECT_GT(running.metric("travel_time"), shortest);
+    EXPECT_LT(running.metric("travel_time"), 1.06 * shortest);
   }
 }
 
 TEST(Simulation, ShortCutsSaveTimeAndAMarginKeepsOffTheWalls) {
   const auto walk = [](const std::vector<std::string>& overrides) {
-    Staged staged(scene_text(kDetour, overrides));
+    SceneRun running(scene_text(kDetour, overrides));
     float gap = kInfinity;
-    for (Simulation& simulation = staged.simulation; !simulation.over(); simulation.step()) {
+    for (Simulation& simulation = running.simulation; !simulation.over(); simulation.step()) {
       gap = std::min(gap, gap_to_walls(simulation.world(), simulation.agents().place(0)));
     }
-    return std::pair(staged.metric("travel_time"), gap);
+    return std::pair(running.metric("travel_time"), gap);
   };
   EXPECT_LT(walk({}).first + 0.5, walk({"group.lookahead=0"}).first);
   EXPECT_LT(walk({"roadmap.sampling=medial", "roadmap.corners=false"}).second, 0.6F);
@@ -79,7 +79,7 @@ void expect_lawful_step(const Simulation& simulation, const Agents& before, Agen
   ASSERT_LE(std::abs(after.z[id] - before.z[id]), 2 * distance(from, to) + kHighestStep);
   ASSERT_TRUE(simulation.world().bounds().grown(-0.97F * after.radius[id]).contains(to));
   ASSERT_GT(gap_to_walls(simulation.world(), after.place(id)), 0.97F * after.radius[id]);
-  const float time = simulation.venue().eras()[simulation.era()].begins;
+  const float time = simulation.timeline().versions()[simulation.world_version()].begins;
   for (const Obstacle& obstacle : simulation.world().plan().obstacles) {
     if (!obstacle.stands_at(time) || after.z[id] >= obstacle.base + obstacle.height) continue;
     ASSERT_FALSE(overlaps(obstacle.outline, from, to));
@@ -95,12 +95,12 @@ TEST(Simulation, NoAgentCrossesAWallOrAFloorOrExceedsItsSpeed) {
         stored_scene("building", {"group.0.speed=15", "group.0.count=200", "steps=100"}),
         shipped_scene("multi-level", {"steps=1500"}), shipped_scene("terrain", {"steps=300"}),
         shipped_scene("robots", {"steps=500"}), scene_text(kBusy, {"steps=30"})}) {
-    Staged staged(file);
-    while (!staged.simulation.over()) {
-      const Agents before = staged.simulation.agents();
-      staged.simulation.step();
+    SceneRun running(file);
+    while (!running.simulation.over()) {
+      const Agents before = running.simulation.agents();
+      running.simulation.step();
       for (AgentId id = 0; id < before.size(); ++id) {
-        ASSERT_NO_FATAL_FAILURE(expect_lawful_step(staged.simulation, before, id))
+        ASSERT_NO_FATAL_FAILURE(expect_lawful_step(running.simulation, before, id))
             << file.location().file;
       }
     }
@@ -109,18 +109,18 @@ TEST(Simulation, NoAgentCrossesAWallOrAFloorOrExceedsItsSpeed) {
 
 TEST(Simulation, AllWalkersGetUpstairs) {
   for (const char* name : {"building", "house"}) {
-    Staged staged(stored_scene(name));
-    EXPECT_EQ(staged.finish().metric("arrivals"), staged.metric("agents")) << name;
-    for (const float z : staged.simulation.agents().z) EXPECT_FLOAT_EQ(z, 3);
+    SceneRun running(stored_scene(name));
+    EXPECT_EQ(running.finish().metric("arrivals"), running.metric("agents")) << name;
+    for (const float z : running.simulation.agents().z) EXPECT_FLOAT_EQ(z, 3);
   }
 }
 
 TEST(Simulation, NeitherTheOrderOfTheAgentsNorTheThreadsChangeAnything) {
   const auto run = [](const RunOptions& options) {
-    Staged staged(scene_text(kBusy), options);
-    EXPECT_GT(staged.finish().metric("captured"), 10);
-    const Agents& agents = staged.simulation.agents();
-    return std::tuple(agents.position, agents.group, staged.metric("expansions"));
+    SceneRun running(scene_text(kBusy), options);
+    EXPECT_GT(running.finish().metric("captured"), 10);
+    const Agents& agents = running.simulation.agents();
+    return std::tuple(agents.position, agents.group, running.metric("expansions"));
   };
   const auto plain = run({.threads = 1});
   EXPECT_TRUE(plain == run({.threads = 1, .shuffled = true}));
@@ -129,51 +129,51 @@ TEST(Simulation, NeitherTheOrderOfTheAgentsNorTheThreadsChangeAnything) {
 }
 
 TEST(Simulation, AgentsAtOnePointSeparate) {
-  Staged staged(
+  SceneRun running(
       bare_world("{ size = [10, 10] }", {"steps=50", "group.start=[5, 5]", "group.count=5"}));
-  const std::vector<Vec2>& at = staged.finish().simulation.agents().position;
+  const std::vector<Vec2>& at = running.finish().simulation.agents().position;
   for (std::size_t i = 0; i < at.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) EXPECT_GT(distance(at[i], at[j]), 0.39F);
   }
 }
 
 TEST(Simulation, TwoThatMeetHeadOnPassWithoutOverlap) {
-  Staged staged(scene_text(R"(
+  SceneRun running(scene_text(R"(
     world = { size = [10, 10] }
     group = { behaviour = "walk", count = 2, start = { points = [[1, 5], [9, 5]] }, goal = { points = [[9, 5], [1, 5]] } })"));
-  for (Simulation& simulation = staged.simulation; !simulation.over(); simulation.step()) {
+  for (Simulation& simulation = running.simulation; !simulation.over(); simulation.step()) {
     ASSERT_GT(distance(simulation.agents().position[0], simulation.agents().position[1]), 0.39F);
   }
-  EXPECT_LT(staged.metric("time"), 8);
+  EXPECT_LT(running.metric("time"), 8);
 }
 
 TEST(Simulation, AccelerationIsLimited) {
-  Staged staged(scene_text(kDetour, {"group.acceleration=0.5", "group.goal=[2, 18]"}));
+  SceneRun running(scene_text(kDetour, {"group.acceleration=0.5", "group.goal=[2, 18]"}));
   for (int step = 1; step <= 10; ++step) {
-    staged.simulation.step();
-    EXPECT_NEAR(length(staged.simulation.agents().velocity[0]), 0.05 * step, 1e-3);
+    running.simulation.step();
+    EXPECT_NEAR(length(running.simulation.agents().velocity[0]), 0.05 * step, 1e-3);
   }
 }
 
 TEST(Simulation, AGoalThatCannotBeReachedIsReportedAndTheRunEnds) {
-  Staged staged(scene_text(kDetour, {"world.obstacle.box=[9, 0, 11, 20]"}));
-  EXPECT_EQ(staged.finish().metric("unreachable"), 1);
-  EXPECT_EQ(staged.metric("steps"), 1);
+  SceneRun running(scene_text(kDetour, {"world.obstacle.box=[9, 0, 11, 20]"}));
+  EXPECT_EQ(running.finish().metric("unreachable"), 1);
+  EXPECT_EQ(running.metric("steps"), 1);
 }
 
 TEST(Simulation, AWalkerThatGoesOnPassesOverGoalsThatItCannotReach) {
   // Two thirds of the goals lie beyond the wall, and the others a few seconds apart.
-  Staged staged(scene_text(kDetour, {"world.obstacle.box=[9, 0, 11, 20]", "steps=1000",
-                                     "group.goal={ box = [5, 1, 19, 4] }", "group.then=again"}));
-  EXPECT_GT(staged.finish().metric("arrivals"), 20);
+  SceneRun running(scene_text(kDetour, {"world.obstacle.box=[9, 0, 11, 20]", "steps=1000",
+                                        "group.goal={ box = [5, 1, 19, 4] }", "group.then=again"}));
+  EXPECT_GT(running.finish().metric("arrivals"), 20);
 }
 
 TEST(Simulation, AWalkerThatGoesOnTakesPointsInTurnAndNeedsMoreThanOne) {
-  Staged staged(scene_text(
+  SceneRun running(scene_text(
       kDetour, {"group.goal={ points = [[2, 12], [2, 2]] }", "group.then=again", "steps=450"}));
-  EXPECT_EQ(staged.finish().metric("arrivals"), 4);
-  EXPECT_NEAR(staged.metric("travel_time"), 10, 0.2);
-  EXPECT_THROW(Staged(scene_text(kDetour, {"group.then=again"})), InputError);
+  EXPECT_EQ(running.finish().metric("arrivals"), 4);
+  EXPECT_NEAR(running.metric("travel_time"), 10, 0.2);
+  EXPECT_THROW(SceneRun(scene_text(kDetour, {"group.then=again"})), InputError);
 }
 
 TEST(Simulation, AWalkerEntersAboveSomebodyButNotOnTopOfThem) {
@@ -182,26 +182,27 @@ TEST(Simulation, AWalkerEntersAboveSomebodyButNotOnTopOfThem) {
       world = { size = [20, 10], floor = { box = [0, 0, 20, 10], z = 3 } }
       group = [{ behaviour = "stand", start = [2, 5] },
                { behaviour = "walk", start = [2, 5, 3], goal = [9, 5, 3], enter_over = 1 }])";
-  EXPECT_EQ(Staged(scene_text(storeys)).finish().metric("arrivals"), 1);
-  EXPECT_EQ(Staged(scene_text(storeys, {"group.0.start=[2, 5, 3]"})).finish().metric("arrivals"),
+  EXPECT_EQ(SceneRun(scene_text(storeys)).finish().metric("arrivals"), 1);
+  EXPECT_EQ(SceneRun(scene_text(storeys, {"group.0.start=[2, 5, 3]"})).finish().metric("arrivals"),
             0);
 }
 
 TEST(Simulation, AWalkerWaitsWhileAnObstacleCoversItsStartOrItsGoal) {
-  Staged start(
+  SceneRun start(
       scene_text(kDetour, {"world.obstacle={ box = [1, 1, 3, 3], appears = 0.05, vanishes = 10 }",
                            "group.enter_over=5"}));
   EXPECT_NEAR(start.finish().metric("time"), 10 + 16, 0.3);
   EXPECT_NEAR(start.metric("travel_time"), 16, 0.3);
-  Staged goal(scene_text(kDetour, {"world.obstacle={ box = [17, 1, 19, 3], vanishes = 10 }"}));
+  SceneRun goal(scene_text(kDetour, {"world.obstacle={ box = [17, 1, 19, 3], vanishes = 10 }"}));
   EXPECT_NEAR(goal.finish().metric("travel_time"), 10 + 16, 0.3);
-  EXPECT_THROW(Staged(scene_text(kDetour, {"world.obstacle.box=[17, 1, 19, 3]"})), InputError);
+  EXPECT_THROW(SceneRun(scene_text(kDetour, {"world.obstacle.box=[17, 1, 19, 3]"})), InputError);
 }
 
 TEST(Simulation, ThoseWhoBeginInsideAnEarlierAgentAreCounted) {
-  EXPECT_EQ(Staged(scene_text(kDetour, {"group.count=4"})).metric("overlapping_starts"), 3);
+  EXPECT_EQ(SceneRun(scene_text(kDetour, {"group.count=4"})).metric("overlapping_starts"), 3);
   for (const char* room : {"group.enter_over=5", "group.start={ box = [1, 1, 8, 8] }"}) {
-    EXPECT_EQ(Staged(scene_text(kDetour, {"group.count=4", room})).metric("overlapping_starts"), 0);
+    EXPECT_EQ(SceneRun(scene_text(kDetour, {"group.count=4", room})).metric("overlapping_starts"),
+              0);
   }
 }
 
@@ -209,83 +210,84 @@ TEST(Simulation, StartsKeepApartAcrossTheSeamOfAPeriodicWorld) {
   const Setting ring = scene_text(R"(
       world = { size = [2, 100], periodic = true }
       group = { behaviour = "stand", count = 200, start = { box = [0, 0, 2, 100] } })");
-  EXPECT_EQ(Staged(ring).metric("overlapping_starts"), 0);
+  EXPECT_EQ(SceneRun(ring).metric("overlapping_starts"), 0);
 }
 
 TEST(Simulation, AWalkerWaitsForADoorToOpenAndGoesRoundOneThatShuts) {
-  Staged opens(scene_text(kDetour, {"world.obstacle={ box = [9, 0, 11, 20], vanishes = 10 }"}));
+  SceneRun opens(scene_text(kDetour, {"world.obstacle={ box = [9, 0, 11, 20], vanishes = 10 }"}));
   EXPECT_NEAR(opens.finish().metric("travel_time"), 10 + 16, 0.3);
-  Staged shuts(scene_text(kDetour, {"world.obstacle.appears=3"}));
+  SceneRun shuts(scene_text(kDetour, {"world.obstacle.appears=3"}));
   EXPECT_NEAR(shuts.finish().metric("travel_time"), 3 + std::hypot(4, 13) + 2 + std::hypot(7, 13),
               2.5);
 }
 
 TEST(Simulation, AnObstacleWaitsUntilNobodyIsInItsWay) {
-  Staged staged(scene_text(kDetour, {"world.obstacle.appears=8"}));
-  while (staged.simulation.era() == 0 && !staged.simulation.over()) staged.simulation.step();
-  EXPECT_NEAR(staged.simulation.agents().position[0].x, 11.25, 0.1);
+  SceneRun running(scene_text(kDetour, {"world.obstacle.appears=8"}));
+  while (running.simulation.world_version() == 0 && !running.simulation.over())
+    running.simulation.step();
+  EXPECT_NEAR(running.simulation.agents().position[0].x, 11.25, 0.1);
 }
 
 TEST(Simulation, AZoneIsAvoidedByAllButItsOwner) {
-  Staged staged(scene_text(R"(
+  SceneRun running(scene_text(R"(
     world = { size = [30, 20] }
     zone = { box = [10, 0, 20, 14], owner = "keepers" }
     group = [{ name = "keepers", behaviour = "walk", start = [2, 2], goal = [28, 2] },
              { name = "others", behaviour = "walk", start = [2, 4], goal = [28, 4] }])"));
   std::array<int, 2> steps_inside{};
-  for (Simulation& simulation = staged.simulation; !simulation.over(); simulation.step()) {
+  for (Simulation& simulation = running.simulation; !simulation.over(); simulation.step()) {
     for (const AgentId id : {0, 1}) {
       steps_inside[id] += Box{{10, 0}, {20, 14}}.contains(simulation.agents().position[id]) ? 1 : 0;
     }
   }
   EXPECT_GT(steps_inside[0], 70);
   EXPECT_EQ(steps_inside[1], 0);
-  EXPECT_EQ(staged.metric("others_arrivals"), 1);
+  EXPECT_EQ(running.metric("others_arrivals"), 1);
 }
 
 TEST(Simulation, AMoverPushesAgentsAside) {
-  Staged staged(bare_world(
+  SceneRun running(bare_world(
       "{ size = [20, 10], mover = { path = [[2, 5], [18, 5]], radius = 1, speed = 0.5 } }",
       {"steps=300", "group.start=[10, 5]"}));
-  for (Simulation& simulation = staged.simulation; !simulation.over(); simulation.step()) {
+  for (Simulation& simulation = running.simulation; !simulation.over(); simulation.step()) {
     ASSERT_GT(distance(simulation.movers()[0].position, simulation.agents().position[0]), 1.19F);
   }
-  EXPECT_NEAR(staged.simulation.movers()[0].position.x, 17, 1e-3);
+  EXPECT_NEAR(running.simulation.movers()[0].position.x, 17, 1e-3);
 }
 
 TEST(Simulation, ALateDecisionIsCountedAndMayForfeitSteps) {
   const std::vector<std::string> slow{"group.routing=astar", "group.limit=5exp"};
-  Staged counted(scene_text(kDetour, slow));
-  Staged forfeited(scene_text(kDetour, {slow[0], slow[1], "group.overrun=forfeit"}));
+  SceneRun counted(scene_text(kDetour, slow));
+  SceneRun forfeited(scene_text(kDetour, {slow[0], slow[1], "group.overrun=forfeit"}));
   EXPECT_EQ(counted.finish().metric("overruns"), 1);
   EXPECT_EQ(forfeited.finish().metric("steps"),
             counted.metric("steps") + std::floor(counted.metric("expansions") / 5));
-  EXPECT_EQ(Staged(scene_text(kDetour, {slow[1]})).finish().metric("overruns"), 0);
+  EXPECT_EQ(SceneRun(scene_text(kDetour, {slow[1]})).finish().metric("overruns"), 0);
 }
 
 TEST(Simulation, ASeriesSamplesAMetricAndKeepsItsLastValue) {
-  Staged staged(
+  SceneRun running(
       scene_text(kDetour, {"steps=600", "series={ metrics = ['arrivals', 'steps'], every = 20 }"}));
-  EXPECT_EQ(staged.finish().metric("steps_at_20"), 200);
-  EXPECT_EQ(staged.metric("arrivals_at_20"), 0);
-  EXPECT_EQ(staged.metric("arrivals_at_60"), 1);
+  EXPECT_EQ(running.finish().metric("steps_at_20"), 200);
+  EXPECT_EQ(running.metric("arrivals_at_20"), 0);
+  EXPECT_EQ(running.metric("arrivals_at_60"), 1);
 }
 
 TEST(Simulation, ARecordingHasEveryStepAndChangesNothing) {
-  Staged recorded(stored_scene("building"));
+  SceneRun recorded(stored_scene("building"));
   Trace trace;
   record(recorded.simulation, trace);
   EXPECT_NO_THROW(check_trace(trace));
-  Staged plain(stored_scene("building"));
+  SceneRun plain(stored_scene("building"));
   ASSERT_EQ(trace.takes[0].frames.size(), plain.finish().simulation.steps() + 1);
   EXPECT_EQ(trace.takes[0].frames.back().agents[7].x, plain.simulation.agents().position[7].x);
   EXPECT_EQ(trace.storeys.size(), 2);
 }
 
 TEST(Simulation, ALongRecordingIsThinnedEvenly) {
-  Staged staged(bare_world("{ size = [10, 10] }", {"steps=20001", "step=1"}));
+  SceneRun running(bare_world("{ size = [10, 10] }", {"steps=20001", "step=1"}));
   Trace trace;
-  record(staged.simulation, trace);
+  record(running.simulation, trace);
   const std::vector<Trace::Frame>& frames = trace.takes[0].frames;
   ASSERT_EQ(frames.size(), 5002);
   for (std::size_t i = 0; i < 5001; ++i) ASSERT_EQ(frames[i].time, 4 * i);
@@ -294,8 +296,8 @@ TEST(Simulation, ALongRecordingIsThinnedEvenly) {
 
 TEST(Neighbours, TheGridAgreesWithBruteForceAlsoAcrossASeam) {
   for (const char* periodic : {"world.periodic=false", "world.periodic=true"}) {
-    const Staged staged(bare_world("{ size = [40, 10] }", {periodic, "group.count=400"}));
-    const Simulation& simulation = staged.simulation;
+    const SceneRun running(bare_world("{ size = [40, 10] }", {periodic, "group.count=400"}));
+    const Simulation& simulation = running.simulation;
     Random random(1);
     for (const Vec2 point : simulation.agents().position) {
       const float radius = uniform(random, 0, 8);
@@ -374,13 +376,13 @@ TEST(Sight, ItAgreesWithBruteForce) {
                             "terrain = { hills = 12, height = 7, radius = [4, 8] }",
                             "floor = { box = [0, 0, 18, 30], z = 4 }"}) {
     const std::string group = "behaviour = 'stand', sight = 16, view_angle = 200, radius = 0.6";
-    const Staged staged(scene_text(concat(
+    const SceneRun running(scene_text(concat(
         "world = { size = [30, 30], ", world,
         " }\ngroup = [{ name = 'short', count = 20, height = 1.5, start = { box = [0, 0, 30, 30], "
         "z = 4 }, ",
         group, " }, { name = 'tall', count = 20, height = 3, start = { box = [0, 0, 30, 30] }, ",
         group, " }]")));
-    const Simulation& simulation = staged.simulation;
+    const Simulation& simulation = running.simulation;
     std::array<int, 2> verdicts{};
     for (AgentId viewer = 0; viewer < 40; ++viewer) {
       for (AgentId target = 0; target < 40; ++target) {

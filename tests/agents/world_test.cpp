@@ -12,7 +12,7 @@ namespace {
 constexpr const char* kCluttered = "{ size = [60, 40], scatter = { count = 30, size = [3, 8] } }";
 
 float area_of(const std::string& world) {
-  return Staged(bare_world(world)).simulation.world().area();
+  return SceneRun(bare_world(world)).simulation.world().area();
 }
 
 std::shared_ptr<WorldPlan> plan_of(const Map& map) {
@@ -79,8 +79,8 @@ TEST(World, ScatteredObstaclesOfAnySizeKeepTheirGap) {
 }
 
 TEST(World, QueriesOfWallsAgreeWithBruteForce) {
-  const Staged staged(bare_world(kCluttered));
-  const World& world = staged.simulation.world();
+  const SceneRun running(bare_world(kCluttered));
+  const World& world = running.simulation.world();
   Random random(1);
   int clear = 0;
   for (int trial = 0; trial < 500; ++trial) {
@@ -125,8 +125,8 @@ TEST(World, AMapIsWalkableJustWhereItsCellsArePassable) {
 }
 
 TEST(World, NoStepHoweverLongSlidesIntoAWallOrGetsLonger) {
-  const Staged staged(bare_world(kCluttered));
-  const World& world = staged.simulation.world();
+  const SceneRun running(bare_world(kCluttered));
+  const World& world = running.simulation.world();
   Random random(2);
   Place place = *world.random_place(0.3F, random);
   float travelled = 0;
@@ -145,16 +145,16 @@ TEST(World, NoStepHoweverLongSlidesIntoAWallOrGetsLonger) {
 }
 
 TEST(World, AStepIntoAWallKeepsItsPartAlongTheWall) {
-  const Staged staged(bare_world("{ size = [10, 10] }"));
-  const Place end = staged.simulation.world().slide({{5, 1}}, {2, -3}, 0.5F);
+  const SceneRun running(bare_world("{ size = [10, 10] }"));
+  const Place end = running.simulation.world().slide({{5, 1}}, {2, -3}, 0.5F);
   EXPECT_NEAR(end.at.x, 7, 1e-4);
   EXPECT_NEAR(end.at.y, 0.5, 1e-4);
 }
 
 TEST(World, TerrainIsFlatWithinEachTriangle) {
-  const Staged staged(
+  const SceneRun running(
       bare_world("{ size = [20, 10], terrain = { heights = [[0, 2, 0], [4, 8, 1]] } }"));
-  const World& world = staged.simulation.world();
+  const World& world = running.simulation.world();
   for (const Triangle& face : world.plan().terrain.triangles()) {
     const Vec2 inside = face[0].plan() * 0.5F + face[1].plan() * 0.3F + face[2].plan() * 0.2F;
     EXPECT_NEAR(world.height_at({inside}), face[0].z * 0.5F + face[1].z * 0.3F + face[2].z * 0.2F,
@@ -165,8 +165,8 @@ TEST(World, TerrainIsFlatWithinEachTriangle) {
 
 TEST(World, ARampIsEnteredOnlyAtItsEnds) {
   for (const char* name : {"building", "house"}) {
-    const Staged staged(stored_scene(name));
-    const World& world = staged.simulation.world();
+    const SceneRun running(stored_scene(name));
+    const World& world = running.simulation.world();
     const std::optional<Place> top = world.walk(*world.locate({4.2F, 1}), {4.2F, 17}, 0.2F);
     ASSERT_TRUE(top) << name;
     EXPECT_FLOAT_EQ(world.height_at(*top), 3);
@@ -178,15 +178,15 @@ TEST(World, ARampIsEnteredOnlyAtItsEnds) {
 }
 
 TEST(World, TheInnerCornerOfALandingIsSolid) {
-  const Staged staged(shipped_scene("multi-level"));
-  const World& world = staged.simulation.world();
+  const SceneRun running(shipped_scene("multi-level"));
+  const World& world = running.simulation.world();
   EXPECT_FALSE(world.fits(*world.locate({122.5F, 19.5F}, 10), 1));
   EXPECT_TRUE(world.fits(*world.locate({123, 19}, 10), 1));
 }
 
 TEST(World, AnUprightFaceOfAMeshIsAWallThatCanBeSeenOver) {
-  const Staged staged(stored_scene("house"));
-  const World& world = staged.simulation.world();
+  const SceneRun running(stored_scene("house"));
+  const World& world = running.simulation.world();
   EXPECT_FALSE(world.walk(*world.locate({8, 4}), {12, 4}, 0.2F));
   EXPECT_TRUE(world.walk(*world.locate({8, 9}), {12, 9}, 0.2F));
   EXPECT_TRUE(world.hides({8, 4, 2}, {12, 4, 2}));
@@ -276,8 +276,8 @@ TEST(Roadmap, ItConnectsWhatTheWorldConnectsHoweverFewItsSamples) {
 
 TEST(Roadmap, TheNearestNodeIsTheOneThatBruteForceFinds) {
   // Nodes along the walls leave gaps of every width.
-  const Staged staged(bare_world("{ size = [60, 40] }", {"roadmap.sampling=obstacle"}));
-  const Roadmap& roadmap = staged.simulation.roadmap();
+  const SceneRun running(bare_world("{ size = [60, 40] }", {"roadmap.sampling=obstacle"}));
+  const Roadmap& roadmap = running.simulation.roadmap();
   Random random(1);
   for (int trial = 0; trial < 500; ++trial) {
     const Vec2 point = random_in(roadmap.world().bounds(), random);
@@ -289,8 +289,8 @@ TEST(Roadmap, TheNearestNodeIsTheOneThatBruteForceFinds) {
 }
 
 TEST(Roadmap, EveryLinkKeepsTheClearance) {
-  const Staged staged(bare_world(kCluttered, {"roadmap = { nodes = 100, clearance = 0.7 }"}));
-  const Roadmap& roadmap = staged.simulation.roadmap();
+  const SceneRun running(bare_world(kCluttered, {"roadmap = { nodes = 100, clearance = 0.7 }"}));
+  const Roadmap& roadmap = running.simulation.roadmap();
   ASSERT_GT(roadmap.network().links.size(), 400);
   for (const auto& [one, other] : roadmap.network().links) {
     const Vec2 from = roadmap.place(one).at;
@@ -302,8 +302,8 @@ TEST(Roadmap, EveryLinkKeepsTheClearance) {
 }
 
 TEST(Roadmap, EachSamplerPutsItsNodesWhereItsNameSays) {
-  const Staged staged(bare_world("{ size = [100, 10] }"));
-  const World& world = staged.simulation.world();
+  const SceneRun running(bare_world("{ size = [100, 10] }"));
+  const World& world = running.simulation.world();
   Random random(1);
   for (const Place place : sample_places(world, Sampling::obstacle, 100, 0.5F, random)) {
     EXPECT_LE(gap_to_walls(world, place), 1.001F);
@@ -360,8 +360,8 @@ std::uint64_t expect_cheapest_paths(const Roadmap& roadmap, Routing routing,
 }
 
 TEST(Roadmap, TheOracleAndAStarFindCheapestPathsUnderAnyWeights) {
-  const Staged staged(bare_world(kCluttered, {"roadmap.nodes=200"}));
-  const Roadmap& roadmap = staged.simulation.roadmap();
+  const SceneRun running(bare_world(kCluttered, {"roadmap.nodes=200"}));
+  const Roadmap& roadmap = running.simulation.roadmap();
   EXPECT_EQ(expect_cheapest_paths(roadmap, Routing::oracle, nullptr), 0);
   EXPECT_GT(expect_cheapest_paths(roadmap, Routing::astar, nullptr), 0);
 
@@ -381,7 +381,7 @@ TEST(Roadmap, TheOracleAndAStarFindCheapestPathsUnderAnyWeights) {
 
 TEST(Roadmap, TheOracleFindsCheapestPathsWhereManyTie) {
   constexpr NodeId kSide = 12;
-  const Staged staged(bare_world("{ size = [30, 30] }"));
+  const SceneRun running(bare_world("{ size = [30, 30] }"));
   Network lattice;
   for (NodeId node = 0; node < kSide * kSide; ++node) {
     const NodeId x = node % kSide;
@@ -390,15 +390,15 @@ TEST(Roadmap, TheOracleFindsCheapestPathsWhereManyTie) {
     if (x + 1 < kSide) lattice.links.emplace_back(node, node + 1);
     if (y + 1 < kSide) lattice.links.emplace_back(node, node + kSide);
   }
-  const Roadmap roadmap(staged.simulation.world(), lattice, 0.2F, 1);
+  const Roadmap roadmap(running.simulation.world(), lattice, 0.2F, 1);
   expect_cheapest_paths(roadmap, Routing::oracle, nullptr);
 }
 
 TEST(Roadmap, ARepairKeepsTheNodesAndTheClearLinks) {
-  const Staged staged(
+  const SceneRun running(
       bare_world("{ size = [30, 30], obstacle = { box = [10, 0, 20, 28], appears = 1 } }"));
-  const Roadmap& before = *staged.venue.eras()[0].roadmap;
-  const Roadmap& after = *staged.venue.eras()[1].roadmap;
+  const Roadmap& before = *running.timeline.versions()[0].roadmap;
+  const Roadmap& after = *running.timeline.versions()[1].roadmap;
   for (NodeId node = 0; node < before.node_count(); ++node)
     ASSERT_EQ(before.place(node), after.place(node));
   const Polygon block = box_polygon({{10, 0}, {20, 28}});

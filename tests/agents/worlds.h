@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/agents/staged.h"
+#include "tests/agents/scene_run.h"
 
 namespace chase::agents {
 

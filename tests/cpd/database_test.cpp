@@ -11,7 +11,7 @@
 #include "cpd/database/instruction_sets.h"
 #include "cpd/database/row_search.h"
 #include "cpd/database/rows_builder.h"
-#include "cpd/database/signposts.h"
+#include "cpd/database/skip_index.h"
 #include "cpd/database/tables.h"
 #include "cpd/grid/map_generator.h"
 #include "cpd/support/random.h"
@@ -210,36 +210,36 @@ static_assert(GivesPaths<Database&, Cell> && !GivesPaths<Database, Cell>);
 static_assert(GivesPaths<GraphDatabase&, NodeId> && !GivesPaths<GraphDatabase, NodeId>);
 static_assert(!std::constructible_from<Cursor, Database, Cell>);
 
-TEST(Signposts, ShortenSearchesAndChangeNoAnswer) {
+TEST(SkipIndex, ShortensSearchesAndChangesNoAnswer) {
   for (const auto& [shift, columns] : {std::pair{0U, 512U}, {0U, 513U}, {3U, 500U}, {7U, 500U}}) {
     const Rows rows = uneven_rows({shift, 4}, columns);
-    const Signposts signposts(rows);
+    const SkipIndex skip_index(rows);
     const RowSearch<Portable> search(rows);
     std::size_t heads_left = 0;
     for (Column row = 0; row < columns; ++row) {
       for (Column column = 0; column < columns; ++column) {
         Probe probe = search.start(row, column);
-        signposts.narrow(probe);
+        skip_index.narrow(probe);
         ASSERT_EQ(search.find_narrowed(probe), search.find(row, column)) << row << " to " << column;
         heads_left += probe.count;
       }
     }
     EXPECT_LT(3 * heads_left, rows.heads.size() * columns);
-    EXPECT_LT(10 * signposts.memory_bytes(), rows.memory_bytes());
+    EXPECT_LT(10 * skip_index.memory_bytes(), rows.memory_bytes());
   }
 }
 
-TEST(Signposts, ThereAreNoneForShortRowsNorForOneTooLongToCount) {
+TEST(SkipIndex, IsEmptyForShortRowsAndForOneTooLongToCount) {
   for (const Column count : {40U, 65'537U}) {
     std::vector<chase::Run> runs(count);
     for (Column column = 0; column < count; ++column) runs[column] = {column, column % 2};
     RowsBuilder builder(RunFormat::fitting(count, 2));
     builder.add_row(runs);
-    EXPECT_EQ(Signposts(std::move(builder).finish()).memory_bytes(), 0);
+    EXPECT_EQ(SkipIndex(std::move(builder).finish()).memory_bytes(), 0);
   }
 }
 
-TEST(Signposts, AGraphWithLongRowsHasThemUnlessItIsMapped) {
+TEST(SkipIndex, AGraphWithLongRowsHasOneUnlessItIsMapped) {
   constexpr NodeId kNodes = 120;
   constexpr NodeId kArcs = 12 * kNodes;
   Random random(1);

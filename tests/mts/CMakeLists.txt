@@ -1,7 +1,7 @@
 chase_add_tests(mts_tests
   SOURCES astar_test.cpp chase_test.cpp closed_cells_test.cpp hunters_test.cpp
           incremental_ara_test.cpp race_test.cpp
-          scripted_prey_test.cpp solved_game_test.cpp stage_test.cpp
+          scripted_prey_test.cpp solved_game_test.cpp conditions_test.cpp
   LIBRARIES chase::mts chase_experiments)
 
 # On its own, since it replaces operator new.

@@ -1,4 +1,4 @@
-#include "mts/loop/dispatcher.h"
+#include "mts/loop/target_assigner.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,8 +7,8 @@ namespace chase::mts {
 
 using Cost = Assigner::Cost;
 
-Dispatcher::Dispatcher(const World& world, const Teamwork& teamwork, std::span<const Cell> hunters,
-                       std::span<const Cell> prey)
+TargetAssigner::TargetAssigner(const World& world, const Teamwork& teamwork,
+                               std::span<const Cell> hunters, std::span<const Cell> prey)
     : world_(world),
       assigner_(teamwork.objective, hunters.size(), prey.size()),
       hunters_(hunters.begin(), hunters.end()),
@@ -16,7 +16,7 @@ Dispatcher::Dispatcher(const World& world, const Teamwork& teamwork, std::span<c
   if (!teamwork.by_search) database_ = &world.indexed_database();
 }
 
-const std::vector<std::optional<std::size_t>>& Dispatcher::assign(
+const std::vector<std::optional<std::size_t>>& TargetAssigner::assign(
     const SearchGrid& known, std::span<const Cell> hunters, std::span<const Cell> prey,
     std::span<const std::size_t> ids) {
   Cost hunters_drift = 0;
@@ -39,20 +39,20 @@ const std::vector<std::optional<std::size_t>>& Dispatcher::assign(
       std::nullopt);
 }
 
-Cost Dispatcher::look_up(Cell from, Cell to) const {
+Cost TargetAssigner::look_up(Cell from, Cell to) const {
   const std::optional<double> length = database_->distance(from, to);
   return length ? static_cast<Cost>(world_.grid().cost_of_length(*length)) : Assigner::kUnreachable;
 }
 
 // Moves a cell, and returns how far, as the database has it.
-Cost Dispatcher::move(Cell& cell, Cell to) const {
+Cost TargetAssigner::move(Cell& cell, Cell to) const {
   const Cell from = std::exchange(cell, to);
   if (database_ == nullptr) return 0;
   const bool beside = std::abs(from.x - to.x) + std::abs(from.y - to.y) <= 1;
   return beside ? static_cast<Cost>(world_.grid().heuristic(from, to)) : look_up(from, to);
 }
 
-void Dispatcher::search_from(const SearchGrid& known, std::size_t prey_id) {
+void TargetAssigner::search_from(const SearchGrid& known, std::size_t prey_id) {
   if (!wave_) {
     wave_.emplace(known.cell_count());
     searched_.resize(hunters_.size() * prey_.size());

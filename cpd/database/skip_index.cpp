@@ -1,4 +1,4 @@
-#include "cpd/database/signposts.h"
+#include "cpd/database/skip_index.h"
 
 #include <algorithm>
 #include <utility>
@@ -6,7 +6,7 @@
 namespace chase {
 namespace {
 
-bool suits_signposts(const Rows& rows) {
+bool suits_skip_index(const Rows& rows) {
   const auto too_long = [](std::uint32_t first, std::uint32_t end) {
     return !std::in_range<std::uint16_t>(end - first);
   };
@@ -16,8 +16,8 @@ bool suits_signposts(const Rows& rows) {
 
 }  // namespace
 
-Signposts::Signposts(const Rows& rows) : row_count_(rows.row_count()), shift_(rows.format.shift) {
-  if (!suits_signposts(rows)) return;
+SkipIndex::SkipIndex(const Rows& rows) : row_count_(rows.row_count()), shift_(rows.format.shift) {
+  if (!suits_skip_index(rows)) return;
   // On average, at least. Few stretches then have more than one window holds.
   constexpr std::size_t kHeadsAStretch = 12;
   while (row_count_ >> shift_ > rows.first_head.back() / row_count_ / kHeadsAStretch) ++shift_;

@@ -1,4 +1,4 @@
-#include "agents/planners/habits.h"
+#include "agents/planners/route_preferences.h"
 
 #include "cpd/harness/argument_readers.h"
 #include "cpd/harness/setting.h"
@@ -8,7 +8,7 @@ namespace {
 
 constexpr float kUpright = 90;
 
-std::vector<Parameter> habit_parameters() {
+std::vector<Parameter> preference_parameters() {
   return {Parameter::flag("planned", "if false, agents keep to the oracle", true),
           Parameter::real("aim_distance", "how far along its path an agent may aim", 5, 0.1, 1e4),
           Parameter::real("comfort", "mang: a narrower gap costs more", 1, 0.01, 1e4),
@@ -21,7 +21,7 @@ std::vector<Parameter> habit_parameters() {
           Parameter::flag("vehicle", "aero: it bends the links of those who are not", false)};
 }
 
-Habits habits_from(const Arguments& arguments) {
+RoutePreferences preferences_from(const Arguments& arguments) {
   const float steepest = arguments.real("steepest");
   return {.planned = arguments.flag("planned"),
           .aim_distance = arguments.real("aim_distance"),
@@ -36,35 +36,35 @@ Habits habits_from(const Arguments& arguments) {
 
 void check_groups(const Setting& tables) {
   for (const Setting* table : tables.items()) {
-    read_arguments(*table, habit_parameters(), {"name"});
+    read_arguments(*table, preference_parameters(), {"name"});
     table->at("name").text();
   }
 }
 
 }  // namespace
 
-std::vector<Parameter> with_habit_parameters(std::vector<Parameter> others) {
-  for (const Parameter& parameter : habit_parameters()) others.push_back(parameter);
+std::vector<Parameter> with_preference_parameters(std::vector<Parameter> others) {
+  for (const Parameter& parameter : preference_parameters()) others.push_back(parameter);
   others.push_back(Parameter::value("group", "a group's own values of the keys from planned on",
                                     "[{ name = GROUP, ... }, ...]", check_groups, false));
   return others;
 }
 
-std::vector<Habits> read_habits(const Scene& scene, const Arguments& arguments) {
-  std::vector<Habits> habits(scene.groups.size(), habits_from(arguments));
+std::vector<RoutePreferences> read_preferences(const Scene& scene, const Arguments& arguments) {
+  std::vector<RoutePreferences> preferences(scene.groups.size(), preferences_from(arguments));
   const Setting* tables = arguments.given("group");
-  if (tables == nullptr) return habits;
-  std::vector<Parameter> inherited = habit_parameters();
+  if (tables == nullptr) return preferences;
+  std::vector<Parameter> inherited = preference_parameters();
   for (Parameter& parameter : inherited) parameter.fallback = arguments.at(parameter.name);
-  std::vector<bool> seen(habits.size());
+  std::vector<bool> seen(preferences.size());
   for (const Setting* table : tables->items()) {
     const Setting& name = table->at("name");
     const GroupId group = find_group(scene, name);
     if (seen[group]) name.fail(concat("two planner.group tables name ", quote(name.text())));
     seen[group] = true;
-    habits[group] = habits_from(read_arguments(*table, inherited, {"name"}));
+    preferences[group] = preferences_from(read_arguments(*table, inherited, {"name"}));
   }
-  return habits;
+  return preferences;
 }
 
 }  // namespace chase::agents

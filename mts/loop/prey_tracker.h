@@ -26,10 +26,10 @@ void for_each_in_range(const Map& map, std::span<const Cell> hunters, std::int32
 
 /// Where a team of short sight looks for each free prey: where it is, else where it was last seen,
 /// and from there on the nearest cell that nobody has seen since.
-class Lookout {
+class PreyTracker {
  public:
   /// The team is told where the prey start.
-  Lookout(const World& world, std::int32_t sight, std::span<const Cell> prey);
+  PreyTracker(const World& world, std::int32_t sight, std::span<const Cell> prey);
 
   std::span<const Cell> guesses() const { return guesses_; }
 
@@ -43,10 +43,10 @@ class Lookout {
  private:
   struct Hunt {
     std::uint64_t since = 0;  // the look from which on a cell counts as searched
-    bool sweeping = false;    // the last sighting has been followed up
+    bool exploring = false;   // the last sighting has been followed up
   };
 
-  void sweep(const SearchGrid& known, std::span<const Cell> hunters, std::size_t place);
+  void explore(const SearchGrid& known, std::span<const Cell> hunters, std::size_t place);
 
   const World& world_;
   std::int32_t sight_;

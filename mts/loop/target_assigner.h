@@ -12,12 +12,12 @@
 namespace chase::mts {
 
 /// Gives an Assigner the distances between hunters and prey, and says how far they have drifted.
-class Dispatcher {
+class TargetAssigner {
  public:
   /// Loads the distance index, unless the teamwork is by search. It searches too while the known
   /// map differs from the database.
-  Dispatcher(const World& world, const Teamwork& teamwork, std::span<const Cell> hunters,
-             std::span<const Cell> prey);
+  TargetAssigner(const World& world, const Teamwork& teamwork, std::span<const Cell> hunters,
+                 std::span<const Cell> prey);
 
   void retire(std::size_t prey_id) { assigner_.retire(prey_id); }
 

@@ -8,27 +8,27 @@
 
 namespace chase::agents {
 
-/// A scene's world and roadmap, for each span of time in which no obstacle comes or goes. Any
-/// number of runs may share it.
-class Venue {
+/// A scene's world and roadmap, in a version for each span of time in which no obstacle comes or
+/// goes. Any number of runs may share it.
+class Timeline {
  public:
-  struct Era {
+  struct Version {
     float begins;
     std::shared_ptr<const World> world;
     std::shared_ptr<const Roadmap> roadmap;
   };
 
   /// `seed` is the run's, and counts only if the scene asks for that. Throws InputError.
-  Venue(const Scene& scene, std::uint64_t seed, unsigned threads);
+  Timeline(const Scene& scene, std::uint64_t seed, unsigned threads);
 
   /// Whether it is the same for every seed.
   static bool serves_all_runs(const Scene& scene) { return scene.world_seed && scene.roadmap_seed; }
 
-  const std::vector<Era>& eras() const { return eras_; }
+  const std::vector<Version>& versions() const { return versions_; }
   double build_seconds() const { return build_seconds_; }
 
  private:
-  std::vector<Era> eras_;
+  std::vector<Version> versions_;
   double build_seconds_ = 0;
 };
 

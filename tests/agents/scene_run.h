@@ -8,14 +8,14 @@
 
 namespace chase::agents {
 
-/// A scene with its venue and one run, for tests and benchmarks.
-struct Staged {
-  explicit Staged(const Setting& file, const RunOptions& options = {.threads = 1})
+/// A scene with its timeline and one run, for tests and benchmarks.
+struct SceneRun {
+  explicit SceneRun(const Setting& file, const RunOptions& options = {.threads = 1})
       : scene(read_scene(file)),
-        venue(scene, options.seed, options.threads),
-        simulation(scene, venue, options) {}
+        timeline(scene, options.seed, options.threads),
+        simulation(scene, timeline, options) {}
 
-  Staged& finish() {
+  SceneRun& finish() {
     while (!simulation.over()) simulation.step();
     return *this;
   }
@@ -25,7 +25,7 @@ struct Staged {
   }
 
   Scene scene;
-  Venue venue;
+  Timeline timeline;
   Simulation simulation;
 };
 

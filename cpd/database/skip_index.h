@@ -10,21 +10,21 @@
 namespace chase {
 
 /// Where each stretch of columns begins in each row, so that a search of a long row reads one or
-/// two of its cache lines. They are made from the rows, and never stored.
-class Signposts {
+/// two of its cache lines. It is made from the rows, and never stored.
+class SkipIndex {
  public:
-  /// None, which narrow no search.
-  Signposts() = default;
+  /// An empty one, which narrows no search.
+  SkipIndex() = default;
 
-  /// They take under a tenth of the rows' memory. There are none if most rows are short.
-  explicit Signposts(const Rows& rows);
+  /// It takes under a tenth of the rows' memory, and is empty if most rows are short.
+  explicit SkipIndex(const Rows& rows);
 
   /// Keeps, of a probe of a whole row, the heads in the stretch of its column.
   void narrow(Probe& probe) const {
     if (offsets_.empty()) return;
-    const std::uint16_t* const post = &offsets_[(probe.column >> shift_) * row_count_ + probe.row];
-    probe.head += post[0];
-    probe.count = post[row_count_] - post[0];
+    const std::uint16_t* const entry = &offsets_[(probe.column >> shift_) * row_count_ + probe.row];
+    probe.head += entry[0];
+    probe.count = entry[row_count_] - entry[0];
   }
 
   std::size_t memory_bytes() const { return offsets_.size() * sizeof(std::uint16_t); }

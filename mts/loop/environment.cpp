@@ -1,24 +1,24 @@
-#include "mts/loop/stage.h"
+#include "mts/loop/environment.h"
 
 #include <algorithm>
 #include <stdexcept>
 
 namespace chase::mts {
 
-Stage::Stage(const World& world, const Conditions& conditions, std::span<const Cell> prey,
-             std::uint64_t seed)
+Environment::Environment(const World& world, const Conditions& conditions,
+                         std::span<const Cell> prey, std::uint64_t seed)
     : world_(world), senses_(conditions.senses) {
   if (senses_.sensor.value_or(1) < 1 || senses_.sight.value_or(1) < 1) {
     throw std::invalid_argument("hunters must sense and see at least one cell far");
   }
-  if (senses_.sight) lookout_.emplace(world, *senses_.sight, prey);
+  if (senses_.sight) tracker_.emplace(world, *senses_.sight, prey);
   if (!conditions.upheaval.any()) return;
   map_.emplace(world, conditions.upheaval, prey, seed);
   known_ = senses_.sensor ? &sensed_.emplace(world.grid()) : &map_->now();
 }
 
-bool Stage::change_map(std::uint64_t round, std::span<const Cell> hunters,
-                       std::span<const Cell> prey) {
+bool Environment::change_map(std::uint64_t round, std::span<const Cell> hunters,
+                             std::span<const Cell> prey) {
   if (!map_ || proven_passable_) return true;
   map_->advance(round, prey);
   if (!map_->settled()) return true;
@@ -28,7 +28,7 @@ bool Stage::change_map(std::uint64_t round, std::span<const Cell> hunters,
   return !walls_in(hunters, prey);
 }
 
-bool Stage::walls_in(std::span<const Cell> hunters, std::span<const Cell> prey) const {
+bool Environment::walls_in(std::span<const Cell> hunters, std::span<const Cell> prey) const {
   if (!map_) return false;
   Wavefront wave(truth().cell_count());
   wave.start(truth(), hunters, Wavefront::Metric::steps);
@@ -36,7 +36,7 @@ bool Stage::walls_in(std::span<const Cell> hunters, std::span<const Cell> prey) 
       prey, [&](Cell cell) { return wave.distance(truth().id(cell)) == kInfiniteCost; });
 }
 
-void Stage::sense(std::span<const Cell> hunters, bool stuck) {
+void Environment::sense(std::span<const Cell> hunters, bool stuck) {
   if (!sensed_) return;
   std::vector<CellId> in_range;
   for_each_in_range(world_.map(), hunters, *senses_.sensor,

@@ -4,23 +4,23 @@
 #include <span>
 
 #include "mts/loop/changing_map.h"
-#include "mts/loop/lookout.h"
+#include "mts/loop/prey_tracker.h"
 
 namespace chase::mts {
 
 /// The map of one chase as it is, and the map and the prey as the hunters know them. Hunters share
 /// all that they learn.
-class Stage {
+class Environment {
  public:
   /// Throws std::invalid_argument for conditions that do not fit the world.
-  Stage(const World& world, const Conditions& conditions, std::span<const Cell> prey,
-        std::uint64_t seed);
-  Stage(const Stage&) = delete;
-  Stage& operator=(const Stage&) = delete;
+  Environment(const World& world, const Conditions& conditions, std::span<const Cell> prey,
+              std::uint64_t seed);
+  Environment(const Environment&) = delete;
+  Environment& operator=(const Environment&) = delete;
 
   /// Whether nothing changes and nothing is hidden, so that rounds need no preparing.
-  bool plain() const { return !map_ && !lookout_; }
-  bool hides_prey() const { return lookout_.has_value(); }
+  bool plain() const { return !map_ && !tracker_; }
+  bool hides_prey() const { return tracker_.has_value(); }
 
   const SearchGrid& truth() const { return map_ ? map_->now().grid() : world_.grid(); }
   const SearchGrid& known() const { return known_ != nullptr ? known_->grid() : world_.grid(); }
@@ -30,7 +30,7 @@ class Stage {
 
   /// Where the hunters take the free prey to be.
   std::span<const Cell> guesses(std::span<const Cell> prey) const {
-    return lookout_ ? lookout_->guesses() : prey;
+    return tracker_ ? tracker_->guesses() : prey;
   }
 
   /// Makes a round's changes. Returns false if the hunters are now walled in for good.
@@ -44,11 +44,11 @@ class Stage {
 
   /// Only if hides_prey().
   void look(std::span<const Cell> hunters, std::span<const Cell> prey, bool stuck) {
-    lookout_->look(known(), hunters, prey, stuck);
+    tracker_->look(known(), hunters, prey, stuck);
   }
 
   void drop_prey(std::size_t place) {
-    if (lookout_) lookout_->drop(place);
+    if (tracker_) tracker_->drop(place);
   }
 
  private:
@@ -57,7 +57,7 @@ class Stage {
   std::optional<ChangingMap> map_;
   std::optional<LoggedGrid> sensed_;
   const LoggedGrid* known_ = nullptr;
-  std::optional<Lookout> lookout_;
+  std::optional<PreyTracker> tracker_;
   bool proven_passable_ = false;
 };
 

@@ -1,11 +1,11 @@
-#include "mts/loop/lookout.h"
+#include "mts/loop/prey_tracker.h"
 
 #include <algorithm>
 #include <iterator>
 
 namespace chase::mts {
 
-Lookout::Lookout(const World& world, std::int32_t sight, std::span<const Cell> prey)
+PreyTracker::PreyTracker(const World& world, std::int32_t sight, std::span<const Cell> prey)
     : world_(world),
       sight_(sight),
       guesses_(prey.begin(), prey.end()),
@@ -13,8 +13,8 @@ Lookout::Lookout(const World& world, std::int32_t sight, std::span<const Cell> p
       last_seen_(world.map().cell_count()),
       wave_(world.map().cell_count()) {}
 
-void Lookout::look(const SearchGrid& known, std::span<const Cell> hunters,
-                   std::span<const Cell> prey, bool stuck) {
+void PreyTracker::look(const SearchGrid& known, std::span<const Cell> hunters,
+                       std::span<const Cell> prey, bool stuck) {
   ++looks_;
   for_each_in_range(world_.map(), hunters, sight_, [&](CellId id) { last_seen_[id] = looks_; });
   const auto in_sight = [&](Cell cell) { return last_seen_[known.id(cell)] == looks_; };
@@ -22,25 +22,26 @@ void Lookout::look(const SearchGrid& known, std::span<const Cell> hunters,
     if (in_sight(prey[i])) {
       guesses_[i] = prey[i];
       hunts_[i] = {.since = looks_};
-    } else if (stuck || (hunts_[i].sweeping ? in_sight(guesses_[i])
-                                            : std::ranges::count(hunters, guesses_[i]) > 0)) {
-      sweep(known, hunters, i);
+    } else if (stuck || (hunts_[i].exploring ? in_sight(guesses_[i])
+                                             : std::ranges::count(hunters, guesses_[i]) > 0)) {
+      explore(known, hunters, i);
     }
   }
 }
 
-void Lookout::drop(std::size_t place) {
+void PreyTracker::drop(std::size_t place) {
   guesses_.erase(guesses_.begin() + static_cast<std::ptrdiff_t>(place));
   hunts_.erase(hunts_.begin() + static_cast<std::ptrdiff_t>(place));
 }
 
-void Lookout::sweep(const SearchGrid& known, std::span<const Cell> hunters, std::size_t place) {
+void PreyTracker::explore(const SearchGrid& known, std::span<const Cell> hunters,
+                          std::size_t place) {
   std::vector<Cell> seekers;
   std::ranges::copy_if(hunters, std::back_inserter(seekers),
                        [&](Cell hunter) { return world_.connected(hunter, guesses_[place]); });
   Hunt& hunt = hunts_[place];
-  hunt.sweeping = true;
-  // If everything has been searched, the prey slipped by, and the sweep begins again.
+  hunt.exploring = true;
+  // If everything has been searched, the prey slipped by, and the search begins again.
   for (const std::uint64_t since : {hunt.since, looks_ - 1}) {
     hunt.since = since;
     for (wave_.start(known, seekers, Wavefront::Metric::steps); !wave_.exhausted();) {

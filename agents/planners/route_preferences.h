@@ -7,7 +7,7 @@
 namespace chase::agents {
 
 /// How one group plans. `chase list` explains each field under its key.
-struct Habits {
+struct RoutePreferences {
   bool planned = true;  ///< If not, the group keeps to the oracle.
   float aim_distance = 5;
   float comfort = 1;
@@ -20,9 +20,9 @@ struct Habits {
 };
 
 /// `others`, then a key for each field, and `group`, whose tables set those anew for one group.
-std::vector<Parameter> with_habit_parameters(std::vector<Parameter> others);
+std::vector<Parameter> with_preference_parameters(std::vector<Parameter> others);
 
 /// An entry for each group. Throws what Setting::fail() throws.
-std::vector<Habits> read_habits(const Scene& scene, const Arguments& arguments);
+std::vector<RoutePreferences> read_preferences(const Scene& scene, const Arguments& arguments);
 
 }  // namespace chase::agents
