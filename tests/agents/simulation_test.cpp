@@ -400,5 +400,36 @@ TEST(Sight, ItAgreesWithBruteForce) {
   }
 }
 
+TEST(Simulation, StagesRunByPhaseAndKeepTheirOwnMetrics) {
+  class Logging final : public Stage {
+   public:
+    Logging(Phase phase, std::vector<Phase>& log) : phase_(phase), log_(log) {}
+    Phase phase() const override { return phase_; }
+    void adjust(Simulation& /*simulation*/) override { log_.push_back(phase_); }
+    void report(const Simulation& /*simulation*/, Report& report) const override {
+      report.set("phase", static_cast<double>(phase_));
+    }
+
+   private:
+    Phase phase_;
+    std::vector<Phase>& log_;
+  };
+  using enum Stage::Phase;
+  Scene scene = read_scene(scene_text(kDetour));
+  std::vector<Stage::Phase> log;
+  for (const Stage::Phase phase : {motors, planning, avoidance}) {
+    const auto make = [&log, phase](const StageContext&, const Arguments&) {
+      return std::make_unique<Logging>(phase, log);
+    };
+    scene.stages.push_back({{"logging", "", {}, make, {{"phase", ""}}}, {}, scene.metrics.size()});
+    scene.metrics.emplace_back("phase");
+  }
+  const Timeline timeline(scene, 1, 1);
+  Simulation simulation(scene, timeline, {.threads = 1});
+  simulation.step();
+  EXPECT_EQ(log, (std::vector{planning, avoidance, motors}));
+  EXPECT_EQ(simulation.metrics().back(), static_cast<double>(avoidance));
+}
+
 }  // namespace
 }  // namespace chase::agents
