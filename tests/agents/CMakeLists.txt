@@ -1,15 +1,3 @@
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
 chase_add_tests(agents_tests SOURCES ${tests} LIBRARIES chase::agents)
 target_compile_definitions(agents_tests PRIVATE CHASE_SCENES="${PROJECT_SOURCE_DIR}/scenarios/scenes")
-
-file(GLOB benchmarks CONFIGURE_DEPENDS *_bench.cpp)
-add_executable(chase_agents_bench ${benchmarks})
-target_compile_definitions(chase_agents_bench PRIVATE
-  CHASE_SCENES="${PROJECT_SOURCE_DIR}/scenarios/scenes" CHASE_SHARED="${CHASE_SHARED_DIR}")
-target_link_libraries(chase_agents_bench
-  PRIVATE chase::agents chase_test_support benchmark::benchmark_main)
-set_target_properties(chase_agents_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
-# Shows that the benchmarks run, but for those named Large, whose worlds take long to build.
-add_test(NAME EveryAgentsBenchmarkRuns
-         COMMAND chase_agents_bench --benchmark_min_time=0.001 --benchmark_filter=-Large)

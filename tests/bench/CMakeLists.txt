@@ -12,3 +12,5 @@ set_target_properties(chase_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_
 
 # Shows that every benchmark runs. No test looks at a time.
 add_test(NAME EveryBenchmarkRuns COMMAND chase_bench --benchmark_min_time=0.001)
+
+add_subdirectory(agents)

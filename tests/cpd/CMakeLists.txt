@@ -1,3 +1,6 @@
+add_subdirectory(harness)
+add_subdirectory(search)
+
 find_package(hwy REQUIRED)
 
 chase_add_tests(cpd_tests

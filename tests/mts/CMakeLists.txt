@@ -1,8 +1,10 @@
 chase_add_tests(mts_tests
-  SOURCES astar_test.cpp chase_test.cpp closed_cells_test.cpp hunters_test.cpp
+  SOURCES chase_test.cpp closed_cells_test.cpp hunters_test.cpp
           incremental_ara_test.cpp race_test.cpp
           scripted_prey_test.cpp solved_game_test.cpp conditions_test.cpp
   LIBRARIES chase::mts chase_experiments)
 
 # On its own, since it replaces operator new.
 chase_add_tests(mts_allocation_tests SOURCES allocation_test.cpp LIBRARIES chase::mts)
+
+add_subdirectory(predators)

@@ -7,29 +7,16 @@
 #include <utility>
 
 #include "cpd/build/build.h"
-#include "cpd/search/planned_path.h"
 #include "cpd/support/random.h"
 #include "mts/chase.h"
 #include "mts/registry.h"
-#include "tests/support/reference.h"
 #include "tests/support/samples.h"
+#include "tests/support/walks.h"
 
 namespace chase::testing {
 
-inline constexpr double kRounding = 1e-9;
-
-inline Moves moves_for(std::uint64_t seed) { return seed % 2 == 0 ? Moves::four : Moves::eight; }
-
 inline mts::World world_of(const Map& map, Moves moves = Moves::four) {
   return {map, moves, [=] { return build_database(map, {.moves = moves, .threads = 1}); }};
-}
-
-inline Cell any_of(std::span<const Cell> cells, Random& random) {
-  return cells[random.below(cells.size())];
-}
-
-inline double true_distance(const Map& map, Moves moves, Cell from, Cell to) {
-  return reference_distances(map, moves, from)[map.index(to)];
 }
 
 /// The map as a hunter knows it, for the oracle. The hunter may leave a closed cell.
@@ -41,24 +28,6 @@ inline Map known_map(const Map& unchanged, const mts::View& view) {
     if (state.cost > 1) map.set_cost(cell, state.cost);
   }
   return map;
-}
-
-inline std::vector<Move> moves_in(PlannedPath path) {
-  std::vector<Move> moves;
-  while (!path.empty()) moves.push_back(path.take_step());
-  return moves;
-}
-
-/// By the oracle's rules; kNoPath if a step is illegal, or the walk ends elsewhere.
-inline double walk_cost(const Map& map, Moves moves, Cell from, Cell to,
-                        const std::vector<Move>& walk) {
-  double cost = 0;
-  for (const Move move : walk) {
-    cost += step_cost(map, moves, from, step(from, move));
-    from = step(from, move);
-  }
-  if (from != to) return kNoPath;
-  return cost;
 }
 
 class HunterOf final : public mts::Hunter {

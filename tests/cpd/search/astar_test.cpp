@@ -2,7 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/mts/fixtures.h"
+#include "tests/support/samples.h"
+#include "tests/support/walks.h"
 
 namespace chase::testing {
 namespace {

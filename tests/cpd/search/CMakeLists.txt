@@ -1,0 +1,1 @@
+chase_add_tests(search_tests SOURCES astar_test.cpp)
