@@ -95,8 +95,9 @@ class ChaseLoop {
     for (const std::size_t id : prey_ids_) {
       prey_.push_back({prey[id].get(), start.prey[id], seeds.next()});
     }
-    for (const auto& hunter : hunters)
-      hunters_.push_back({hunter.get(), first_view(hunters_.size())});
+    for (std::size_t i = 0; i < hunters.size(); ++i) {
+      hunters_.push_back({hunters[i].get(), first_view(i)});
+    }
     if (prey_.size() > 1) {
       assigner_.emplace(world, rules.conditions.teamwork, start.hunters, start.prey);
     }
