@@ -15,7 +15,7 @@ class Foresight;
 /// News that a cell has another state.
 struct Change {
   CellId cell;
-  bool cheaper;  ///< It has reopened, or its cost has fallen.
+  bool cheaper;  ///< It has opened, or its cost has fallen.
 };
 
 /// All that an agent learns of a chase, valid for one decision. The loop makes one for each agent,
@@ -33,6 +33,7 @@ struct View {
   std::size_t target_id = 0;  ///< The target's place in its team at the start.
   std::span<const std::optional<std::size_t>> target_ids{};  ///< Of all the hunters.
   std::span<const Change> changes{};  ///< To `grid`, since this hunter's last decision.
+  bool target_visible = true;         ///< Whether `target` is where the prey truly is now.
 };
 
 /// One member of the hunting team. It allocates when it is made, and serves many chases. The clock,

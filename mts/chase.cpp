@@ -57,11 +57,19 @@ bool is_legal(const SearchGrid& grid, Cell from, Move move) {
   return move == Move::none || contains(grid.legal_moves(grid.id(from)), move);
 }
 
+// Whether only closed cells are in its way.
+bool could_be_legal(const SearchGrid& grid, Cell from, Move move) {
+  bool could = false;
+  grid.for_each_adjacent(grid.id(from), [&](Move other, CellId /*id*/) { could |= other == move; });
+  return could;
+}
+
 double surcharge(const SearchGrid& grid, Cell from, Move move) {
   PathLength length;
   length.add(move);
-  const int costs = grid.state(grid.id(from)).cost + grid.state(grid.id(step(from, move))).cost;
-  return length.cost() * (costs - 2) / 2;
+  const double percents =
+      grid.cost_percent(grid.id(from)) + grid.cost_percent(grid.id(step(from, move)));
+  return length.cost() * (percents / 200 - 1);
 }
 
 void check_team(const Map& map, std::string_view side, std::size_t size,
@@ -99,7 +107,7 @@ class ChaseLoop {
       hunters_.push_back({hunters[i].get(), first_view(i)});
     }
     if (prey_.size() > 1) {
-      assigner_.emplace(world, rules.conditions.teamwork, start.hunters, start.prey);
+      assigner_.emplace(world, environment_, rules.conditions.teamwork, start.hunters, start.prey);
     }
   }
   ChaseLoop(const ChaseLoop&) = delete;  // the views point into it
@@ -143,10 +151,10 @@ class ChaseLoop {
   }
 
   bool every_prey_is_reachable() const {
-    return std::ranges::all_of(prey_cells_, [&](Cell prey) {
-      return std::ranges::any_of(hunter_cells_,
-                                 [&](Cell hunter) { return world_.connected(hunter, prey); });
-    });
+    return environment_.truth().diggable() || std::ranges::all_of(prey_cells_, [&](Cell prey) {
+             return std::ranges::any_of(
+                 hunter_cells_, [&](Cell hunter) { return world_.connected(hunter, prey); });
+           });
   }
 
   Outcome play() {
@@ -170,11 +178,12 @@ class ChaseLoop {
   void show() const {
     if (!rules_.spectator) return;
     rules_.spectator({result_.rounds, hunter_cells_, prey_cells_, prey_ids_, environment_.truth(),
-                      meter_.effort()});
+                      meter_.effort(), environment_.is_sensed() ? &environment_.known() : nullptr,
+                      environment_.guesses(prey_cells_)});
   }
 
   void start_agents() {
-    const Foresight foresight(world_, prey_, environment_.truth().changeable());
+    const Foresight foresight(world_, prey_, environment_);
     for (const Pursuer& hunter : hunters_) {
       meter_.set_up([&] { start_hunter(*hunter.agent, foresight); });
     }
@@ -205,14 +214,16 @@ class ChaseLoop {
     changes_assigned_ = environment_.known_changes().size();
     if (prey_ids_.size() > 1) {
       meter_.assign([&] {
-        std::ranges::copy(assigner_->assign(environment_.known(), hunter_cells_,
-                                            environment_.guesses(prey_cells_), prey_ids_),
-                          target_ids_.begin());
+        std::ranges::copy(
+            assigner_->assign(hunter_cells_, environment_.guesses(prey_cells_), prey_ids_),
+            target_ids_.begin());
       });
     } else {
       for (std::size_t i = 0; i < hunters_.size(); ++i) {
         target_ids_[i].reset();
-        if (world_.connected(hunter_cells_[i], prey_cells_[0])) target_ids_[i] = prey_ids_[0];
+        if (environment_.known().diggable() || world_.connected(hunter_cells_[i], prey_cells_[0])) {
+          target_ids_[i] = prey_ids_[0];
+        }
       }
     }
     locate_targets();
@@ -265,6 +276,7 @@ class ChaseLoop {
     if (!environment_.plain()) {
       const std::span<const Change> changes = environment_.known_changes();
       view.changes = changes.subspan(std::exchange(hunter.changes_told, changes.size()));
+      view.target_visible = environment_.sees(hunter.target);
     }
     guard_hunter([&] {
       const std::uint64_t limits_used = meter_.measure(
@@ -275,11 +287,12 @@ class ChaseLoop {
 
   void move_hunter(std::size_t member, Move move) {
     const Cell from = hunter_cells_[member];
-    if (!is_legal(world_.grid(), from, move)) throw HunterFailure{illegal_move(from, move)};
-    if (environment_.truth().changeable() && move != Move::none) {
-      if (!is_legal(environment_.truth(), from, move)) return;
-      result_.surcharge += surcharge(environment_.truth(), from, move);
+    const SearchGrid& truth = environment_.truth();
+    if (!is_legal(truth, from, move)) {
+      if (!could_be_legal(truth, from, move)) throw HunterFailure{illegal_move(from, move)};
+      return;
     }
+    if (!truth.uniform() && move != Move::none) result_.surcharge += surcharge(truth, from, move);
     const Cell to = step(from, move);
     hunters_[member].view.self = to;
     hunter_cells_[member] = to;

@@ -35,6 +35,8 @@ struct Snapshot {
   std::span<const std::size_t> prey_ids;  ///< Their places in their team.
   const SearchGrid& grid;                 ///< The map as it truly is.
   const Effort& effort;                   ///< Of all the hunters, so far.
+  const SearchGrid* known = nullptr;  ///< The map as the hunters know it, if they must sense it.
+  std::span<const Cell> guesses{};    ///< Where they take `prey` to be.
 };
 
 struct Rules {
@@ -48,7 +50,7 @@ struct Rules {
 
 enum class Outcome : std::uint8_t {
   captured,       ///< Every prey was.
-  unreachable,    ///< Some prey has no hunter in its component, so no move was made.
+  unreachable,    ///< Some prey has no hunter in its component, and no wall can open.
   round_cap,      ///< Rules::max_rounds passed.
   hunter_failed,  ///< A hunter threw, or chose an illegal move.
   walled_in,      ///< Closed cells part some prey from every hunter, for good or at the round cap.
@@ -62,7 +64,7 @@ struct ChaseResult {
   std::string failure{};  ///< The cause, if a hunter failed.
   std::size_t prey_caught = 0;
   PathLength walked{};   ///< By all the hunters.
-  double surcharge = 0;  ///< What raised costs added to the cost of `walked`.
+  double surcharge = 0;  ///< What the cells' costs added to the cost of `walked`.
   std::uint64_t rounds = 0;
   std::uint64_t forfeited_rounds = 0;  ///< Those of `rounds` that every hunter sat out.
   Effort effort{};                     ///< Of all the hunters.

@@ -2,14 +2,22 @@
 
 #include <stdexcept>
 
+#include "mts/loop/environment.h"
+
 namespace chase::mts {
+
+const SearchGrid& Foresight::known() const { return environment_.known(); }
+bool Foresight::costs_change() const { return environment_.dearest_cost() > 1; }
+std::shared_ptr<KnownOracle> Foresight::oracle() const { return environment_.oracle(); }
 
 std::vector<Foresight::Interception> Foresight::interceptions(std::size_t prey_id,
                                                               std::uint64_t rounds) const {
   auto [prey, at, seed] = prey_starts_[prey_id];
-  if (map_changes_ || !prey->ignores_hunters()) {
+  if (map_changes() || !prey->ignores_hunters()) {
     throw std::invalid_argument(
-        "a route can be foreseen only on a fixed map, and for a prey that ignores the hunters");
+        "a route can be foreseen only on a fixed map that is known, and for a prey that ignores "
+        "the "
+        "hunters");
   }
   prey->start(at, seed);
   std::vector<Interception> interceptions;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -9,8 +10,11 @@
 
 namespace chase::mts {
 
-/// Whether the map will change, and the prey's routes for the hunters that give bounds. It lives
-/// as long as Hunter::foresee().
+class Environment;
+class KnownOracle;
+
+/// How the map may change, what a team shares, and the prey's routes for the hunters that give
+/// bounds. It lives as long as Hunter::foresee().
 class Foresight {
  public:
   struct PreyStart {
@@ -26,10 +30,17 @@ class Foresight {
   };
 
   /// The prey must be started after the last call of interceptions(), which rehearses them.
-  Foresight(const World& world, std::span<const PreyStart> prey_starts, bool map_changes)
-      : world_(world), prey_starts_(prey_starts), map_changes_(map_changes) {}
+  Foresight(const World& world, std::span<const PreyStart> prey_starts, Environment& environment)
+      : world_(world), prey_starts_(prey_starts), environment_(environment) {}
 
-  bool map_changes() const { return map_changes_; }
+  /// The map as the hunters know it at the start.
+  const SearchGrid& known() const;
+  bool map_changes() const { return known().changeable(); }
+  bool costs_change() const;
+
+  /// The one of this chase. Only if map_changes().
+  std::shared_ptr<KnownOracle> oracle() const;
+
   std::size_t prey_count() const { return prey_starts_.size(); }
   Pace pace(std::size_t prey_id) const { return prey_starts_[prey_id].prey->pace(); }
 
@@ -40,7 +51,7 @@ class Foresight {
  private:
   const World& world_;
   std::span<const PreyStart> prey_starts_;
-  bool map_changes_;
+  Environment& environment_;
 };
 
 }  // namespace chase::mts

@@ -10,6 +10,7 @@ HunterRegistry& hunter_registry() {
     CHASE_REGISTER(mtscopa_hunter);
     CHASE_REGISTER(iara_hunter);
     CHASE_REGISTER(astar_hunter);
+    CHASE_REGISTER(jps_hunter);
     CHASE_REGISTER(ara_hunter);
     CHASE_REGISTER(gfra_hunter);
     CHASE_REGISTER(mtdlite_hunter);

@@ -26,12 +26,7 @@ World::World(Map map, Moves moves, std::function<Database()> load,
       grid_(map_, moves),
       components_(map_),
       load_(std::move(load)),
-      load_indexed_(std::move(load_indexed)) {
-  if (map_.has_terrain()) {
-    throw std::invalid_argument(
-        "chases are played on maps without terrain costs; raise costs with events instead");
-  }
-}
+      load_indexed_(std::move(load_indexed)) {}
 
 const Database& World::database() const {
   const std::scoped_lock lock(loading_);

@@ -15,8 +15,7 @@
 
 namespace chase::mts {
 
-/// What is known before any chase and changes in none. It must outlive the agents made for it. The
-/// constructors throw std::invalid_argument for a map with terrain costs.
+/// What is known before any chase and changes in none. It must outlive the agents made for it.
 class World {
  public:
   explicit World(const Database& database);

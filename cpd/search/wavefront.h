@@ -22,7 +22,7 @@ class Wavefront {
   /// The grid must stay as it is until the last question.
   void start(const SearchGrid& grid, std::span<const Cell> sources, Metric metric) {
     grid_ = &grid;
-    by_cost_ = metric == Metric::cost && (grid.changeable() || grid.moves() == Moves::eight);
+    by_cost_ = metric == Metric::cost && (!grid.uniform() || grid.moves() == Moves::eight);
     nodes_.clear();
     open_.clear();
     queue_.clear();

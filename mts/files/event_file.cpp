@@ -1,6 +1,7 @@
 #include "mts/files/event_file.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "cpd/search/search_grid.h"
@@ -8,9 +9,6 @@
 
 namespace chase::mts {
 namespace {
-
-constexpr std::string_view kNoCheaper =
-    "; no cell may become cheaper than in the database, whose distances must stay lower bounds";
 
 Event::Action read_action(std::string_view field, const LineReader& lines) {
   static const std::vector<std::string> names{"close", "open", "cost"};
@@ -21,8 +19,7 @@ Event::Action read_action(std::string_view field, const LineReader& lines) {
 
 std::uint8_t read_cost(std::string_view field, const LineReader& lines) {
   const auto cost = lines.number<double>(field, "the cost");
-  if (cost < 1) lines.fail(concat("the cost ", field, " is below 1", kNoCheaper));
-  if (cost > CellState::kMostCost || cost != std::floor(cost)) {
+  if (cost < 1 || cost > CellState::kMostCost || cost != std::floor(cost)) {
     lines.fail(concat("the cost must be a whole number from 1 to ", int{CellState::kMostCost},
                       ", not ", quote(field)));
   }
@@ -43,18 +40,19 @@ Event read_event(std::span<const std::string_view> fields, const LineReader& lin
   if (!map.contains(event.cell)) {
     lines.fail(concat(event.cell, " is outside the ", map.width(), " x ", map.height(), " map"));
   }
-  if (!map.passable(event.cell)) {
-    lines.fail(concat(event.cell, " is a wall of the map",
-                      event.action == Event::Action::close ? " already" : kNoCheaper));
-  }
   if (event.action == Event::Action::cost) event.cost = read_cost(fields[4], lines);
   return event;
 }
 
 std::vector<Event> events_in(Input input, const Map& map) {
   std::vector<Event> events;
+  std::set<Cell> opened;
   read_records(std::move(input), "an event file", [&](auto fields, const LineReader& lines) {
-    events.push_back(read_event(fields, lines, map));
+    const Event event = events.emplace_back(read_event(fields, lines, map));
+    if (event.action == Event::Action::open) opened.insert(event.cell);
+    if (!map.passable(event.cell) && !opened.contains(event.cell)) {
+      lines.fail(concat(event.cell, " is a wall of the map, and no earlier line opens it"));
+    }
   });
   std::ranges::stable_sort(events, {}, &Event::round);
   return events;

@@ -9,7 +9,7 @@
 
 namespace chase::mts {
 
-/// Something that happens to a passable cell, before the hunters move in a round.
+/// Something that happens to a cell, before the hunters move in a round. `open` also opens a wall.
 struct Event {
   enum class Action : std::uint8_t { close, open, cost };
 
@@ -20,7 +20,7 @@ struct Event {
 };
 
 /// The events of a file, by round; docs/formats.md has the format. Throws InputError, also
-/// for an event that would make a cell cheaper than the map has it.
+/// for an event on a wall that no line so far has opened.
 std::vector<Event> read_events(const std::filesystem::path& path, const Map& map);
 
 /// The same for a file's bytes; `name` stands in the errors.

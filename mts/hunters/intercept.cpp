@@ -8,7 +8,7 @@
 #include "cpd/support/random.h"
 #include "mts/foresight.h"
 #include "mts/registry.h"
-#include "mts/search/cpd_follower.h"
+#include "mts/search/known_oracle.h"
 
 namespace chase::mts {
 namespace {
@@ -59,36 +59,33 @@ class TieBreaking {
 class Intercept final : public Hunter {
  public:
   Intercept(const World& world, std::size_t guess_count)
-      : world_(world),
-        paths_(world.indexed_database()),
-        way_round_(paths_),
-        guess_count_(guess_count) {
+      : world_(world), paths_(world.indexed_database()), share_(world), guess_count_(guess_count) {
     guesses_.reserve(guess_count);
   }
 
   void start() override {
-    way_round_.start();
+    share_.leave();
     target_id_.reset();
     random_ = Random(0);
     prey_left_ = 0;
   }
 
   void foresee(const Foresight& foresight) override {
-    if (foresight.map_changes()) way_round_.prepare();
+    if (foresight.map_changes()) share_.join(foresight.oracle());
   }
 
   Move decide(const View& view, Budget& budget) override {
-    if (way_round_.is_needed(view)) {  // its guesses rest on the database's distances
-      target_id_.reset();
-      return way_round_.decide(view, budget);
-    }
+    grid_ = &view.grid;
+    oracle_ = grid_->changeable() ? &share_.catch_up(view) : nullptr;
+    if (!grid_->changed()) oracle_ = nullptr;
+    OracleWork work(budget);
     if (target_id_ != view.target_id) begin_watch(view);
     earn_detour(view);
     observe(view.target);
-    draw_guesses(budget);
+    draw_guesses(work);
     // As if it had already been seen to make nine steps in ten rounds.
     speed_ = (prey_walked_ + 9) / static_cast<double>(view.round - first_round_ + 10);
-    return elect(view, poll_guesses(view, budget));
+    return elect(view, poll_guesses(view, budget, work));
   }
 
  private:
@@ -113,23 +110,45 @@ class Intercept final : public Hunter {
     double total = 0;
   };
 
-  double distance(Cell from, Cell to) const { return paths_.distance(from, to).value_or(0); }
+  // These four read the map as the hunter knows it.
+  std::optional<double> way_between(Cell from, Cell to) const {
+    if (oracle_ == nullptr) return paths_.distance(from, to);
+    const oracle::Route route = oracle_->route(from, to);
+    return route.found ? std::optional(route.cost()) : std::nullopt;
+  }
+  Move first_move(Cell from, Cell to) const {
+    return oracle_ == nullptr ? paths_.first_move(from, to) : oracle_->route(from, to).move;
+  }
+  MoveMask legal_moves(Cell cell) const { return grid_->legal_moves(grid_->id(cell)); }
+  double mean_cost(Cell one, Cell other) const {
+    if (grid_->uniform()) return 1;
+    return (grid_->cost_percent(grid_->id(one)) + grid_->cost_percent(grid_->id(other))) / 200.0;
+  }
+
+  double distance(Cell from, Cell to) const { return way_between(from, to).value_or(0); }
   Route route_to(Cell destination, double way) const {
     return {prey_, 0, destination, way, heading_};
   }
-  MoveMask legal_moves(Cell cell) const {
-    return world_.grid().legal_moves(world_.grid().id(cell));
-  }
 
   Cell any_place() {
+    if (grid_->diggable()) {  // the map's components are unknown, or no longer hold
+      constexpr int kTries = 16;
+      for (int tries = 0; tries < kTries; ++tries) {
+        const auto id = static_cast<CellId>(random_.below(grid_->cell_count()));
+        if (!grid_->blocked(id)) return grid_->cell(id);
+      }
+      return prey_;
+    }
     const std::span<const Cell> places = world_.components().around(prey_);
     return places[random_.below(places.size())];
   }
 
   // Whether a move starts a shortest path, whose length is `way`.
   bool nears(Cell from, Move move, Cell to, double way) const {
-    return contains(legal_moves(from), move) &&
-           length_of(move) + distance(step(from, move), to) < way + kRounding;
+    if (!contains(legal_moves(from), move)) return false;
+    const Cell next = step(from, move);
+    const std::optional<double> left = way_between(next, to);
+    return left && length_of(move) * mean_cost(from, next) + *left < way + kRounding;
   }
 
   void begin_watch(const View& view) {
@@ -159,7 +178,7 @@ class Intercept final : public Hunter {
   void observe(Cell prey) {
     if (prey == prey_) return;
     const double stride = distance(prey_, prey);
-    const Move move = paths_.first_move(prey_, prey);
+    const Move move = first_move(prey_, prey);
     const bool one_step = step(prey_, move) == prey;
     prey_walked_ += stride;
     leg_length_ += stride;
@@ -193,14 +212,15 @@ class Intercept final : public Hunter {
   bool fits_tie_breaking(Cell place, double way) const {
     return std::ranges::none_of(moves_of(world_.moves()), [&](Move move) {
       return contains(passed_over_, move) &&
-             nears(prey_before_, move, place, way + length_of(heading_));
+             nears(prey_before_, move, place,
+                   way + length_of(heading_) * mean_cost(prey_before_, prey_));
     });
   }
 
-  void draw_guesses(const Budget& budget) {
+  void draw_guesses(OracleWork& work) {
     std::erase_if(guesses_, [](const Guess& guess) { return guess.refuted; });
     for (int draw = 0; draw < kDraws && guesses_.size() < guess_count_; ++draw) {
-      if (draw > 0 && budget.spent(kDrawingPercent)) return;
+      if (draw > 0 && work.spent(kDrawingPercent)) return;
       const Cell place = any_place();
       const double way = distance(prey_, place);
       if (leg_length_ + way > distance(leg_start_, place) + kRounding) continue;
@@ -208,10 +228,10 @@ class Intercept final : public Hunter {
     }
   }
 
-  Votes poll_guesses(const View& view, Budget& budget) {
+  Votes poll_guesses(const View& view, Budget& budget, OracleWork& work) {
     lookups_left_ = kLookups;
     Votes votes;
-    for (std::size_t i = 0; i < guesses_.size() && !budget.spent(kVotingPercent); ++i) {
+    for (std::size_t i = 0; i < guesses_.size() && !work.spent(kVotingPercent); ++i) {
       Guess& guess = guesses_[(view.round + i) % guesses_.size()];
       budget.count_expansions(1);
       guess.refuted = distance(prey_, guess.destination) > guess.distance + kRounding ||
@@ -220,7 +240,7 @@ class Intercept final : public Hunter {
       if (guess.route.length < 0 || (i < kRouteChecks && is_stale(guess))) {
         guess.route = route_to(guess.destination, guess.distance);
       }
-      const double way = advance_to_interception(guess.route, view.self, budget);
+      const double way = advance_to_interception(guess.route, view.self, work);
       const MoveMask nearing = moves_nearing(view.self, guess.route.end, way);
       const double weight = 1 / std::sqrt(way + 10);  // a late one leaves time to think again
       votes.total += weight;
@@ -238,11 +258,11 @@ class Intercept final : public Hunter {
   }
 
   // Extends a route until the hunter can be at its end in time, and returns how far away that is.
-  double advance_to_interception(Route& route, Cell self, const Budget& budget) {
+  double advance_to_interception(Route& route, Cell self, OracleWork& work) {
     for (;;) {
       const double way = distance(self, route.end);
       const double lateness = way - route.length / speed_;
-      if (lateness <= 1 || lookups_left_ <= 0 || budget.spent(kVotingPercent)) return way;
+      if (lateness <= 1 || lookups_left_ <= 0 || work.spent(kVotingPercent)) return way;
       if (route.end == route.aim) {
         route.aim = any_place();
         route.left = distance(route.end, route.aim);
@@ -252,7 +272,7 @@ class Intercept final : public Hunter {
       do {
         extend(route, static_cast<int>(length - route.length) + 1);
       } while (route.length < length && route.end != route.aim && lookups_left_ > 0 &&
-               !budget.spent(kVotingPercent));
+               !work.spent(kVotingPercent));
       lookups_left_ -= kDistanceCost;
     }
   }
@@ -262,7 +282,7 @@ class Intercept final : public Hunter {
   void extend(Route& route, int most) {
     constexpr int kStepsOnTrust = 8;
     const Move usual =
-        route.heading != Move::none ? route.heading : paths_.first_move(route.end, route.aim);
+        route.heading != Move::none ? route.heading : first_move(route.end, route.aim);
     --lookups_left_;
     if (usual == Move::none) return;
     const MoveMask preferred = tie_breaking_.preferred_to(usual, legal_moves(route.end));
@@ -279,10 +299,13 @@ class Intercept final : public Hunter {
     route.heading = Move::none;
     Cursor cursor(paths_, route.end);
     for (int left = std::min(most, kStepsOnTrust); left > 0 && route.end != route.aim; --left) {
-      const double length = length_of(cursor.step_toward(route.aim));
+      const Move move =
+          oracle_ == nullptr ? cursor.step_toward(route.aim) : first_move(route.end, route.aim);
+      const Cell next = step(route.end, move);
+      const double length = length_of(move) * mean_cost(route.end, next);
       route.length += length;
       route.left -= length;
-      route.end = cursor.position();
+      route.end = next;
       --lookups_left_;
     }
   }
@@ -290,12 +313,14 @@ class Intercept final : public Hunter {
   // Takes all the steps if they are on a shortest path to the aim, and else none.
   bool go_straight(Route& route, Move move, int steps) {
     Cell end = route.end;
+    double costs = 0;
     for (int taken = 0; taken < steps; ++taken) {
       if (!contains(legal_moves(end), move)) return false;
+      costs += mean_cost(end, step(end, move));
       end = step(end, move);
     }
     lookups_left_ -= kDistanceCost;
-    const double length = steps * length_of(move);
+    const double length = costs * length_of(move);
     if (length + distance(end, route.aim) > route.left + kRounding) return false;
     route.end = end;
     route.length += length;
@@ -305,7 +330,7 @@ class Intercept final : public Hunter {
 
   // The database's move, and one beside it that is as good. Any others are too rare to ask about.
   MoveMask moves_nearing(Cell from, Cell to, double way) const {
-    const Move stored = paths_.first_move(from, to);
+    const Move stored = first_move(from, to);
     if (stored == Move::none) return 0;
     const Cell ahead = step({}, stored);
     for (const Move move : moves_of(world_.moves())) {
@@ -320,12 +345,15 @@ class Intercept final : public Hunter {
   // Steps that do not near the prey are rationed, so in the end it is caught as MtsCopa would.
   Move elect(const View& view, const Votes& votes) {
     const double gap = distance(view.self, view.target);
-    const bool may_stray = detours_left_ > 0 && gap > 3;
+    // Among changes, a step aside may be one that cannot be taken back, so it needs evidence.
+    const bool wary =
+        grid_->changeable() && (prey_walked_ == 0 || grid_->blocked(grid_->id(view.self)));
+    const bool may_stray = detours_left_ > 0 && gap > 3 && !wary;
     const auto standing = [&](Move move, bool direct) {
       return votes.for_move[static_cast<std::size_t>(move)] +
              (direct ? kDetourMargin * votes.total : 0);
     };
-    Move best = paths_.first_move(view.self, view.target);
+    Move best = first_move(view.self, view.target);
     if (best == Move::none) return best;
     bool best_is_direct = true;
     for (const Move move : moves_of(world_.moves())) {
@@ -342,7 +370,9 @@ class Intercept final : public Hunter {
 
   const World& world_;
   const Database& paths_;
-  Detour way_round_;
+  OracleShare share_;
+  const SearchGrid* grid_ = nullptr;
+  const oracle::Oracle* oracle_ = nullptr;  // while the map differs from the database
   std::size_t guess_count_;
   std::vector<Guess> guesses_;
   Random random_{0};

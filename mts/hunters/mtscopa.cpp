@@ -1,6 +1,10 @@
+#include <optional>
+#include <utility>
+
 #include "mts/foresight.h"
 #include "mts/registry.h"
-#include "mts/search/cpd_follower.h"
+#include "mts/search/kept_path.h"
+#include "mts/search/known_oracle.h"
 
 namespace chase::mts {
 namespace {
@@ -8,22 +12,46 @@ namespace {
 // Botea, Baier, Harabor and Hernández, 2013.
 class MtsCopa final : public Hunter {
  public:
-  explicit MtsCopa(const Database& paths) : paths_(paths), detour_(paths) {}
+  explicit MtsCopa(const World& world) : paths_(world.database()), oracle_(world) {}
 
-  void start() override { detour_.start(); }
+  void start() override {
+    oracle_.leave();
+    path_.clear();
+    last_target_.reset();
+  }
 
   void foresee(const Foresight& foresight) override {
-    if (foresight.map_changes()) detour_.prepare();
+    if (foresight.map_changes()) oracle_.join(foresight.oracle());
   }
 
   Move decide(const View& view, Budget& budget) override {
-    if (detour_.is_needed(view)) return detour_.decide(view, budget);
+    if (view.grid.changeable()) return decide_on_changing_map(view, budget);
     return paths_.first_move(view.self, view.target);
   }
 
  private:
+  [[gnu::noinline]] Move decide_on_changing_map(const View& view, Budget& budget) {
+    const oracle::Oracle& oracle = oracle_.catch_up(view);
+    rounds_still_ = std::exchange(last_target_, view.target) == view.target ? rounds_still_ + 1 : 0;
+    if (!view.grid.changed()) {
+      path_.clear();
+      return paths_.first_move(view.self, view.target);
+    }
+    if (path_.serves(view)) return path_.take_step();
+
+    budget.count_search();
+    const OracleWork work(budget);
+    // A whole path costs ten first moves, so it pays only if it lasts, or puts off the next repair.
+    if (view.changes.empty() && rounds_still_ < 2) return oracle.route(view.self, view.target).move;
+    oracle.find_path(view.self, view.target, path_.rewrite());
+    return path_.take_step();
+  }
+
   const Database& paths_;
-  Detour detour_;
+  OracleShare oracle_;
+  KeptPath path_;
+  std::optional<Cell> last_target_;
+  std::uint64_t rounds_still_ = 0;
 };
 
 }  // namespace
@@ -33,7 +61,7 @@ HunterRegistry::Entry mtscopa_hunter() {
           "reads each move from the compressed path database",
           {},
           [](const World& world, const Arguments& /*arguments*/) {
-            return std::make_unique<MtsCopa>(world.database());
+            return std::make_unique<MtsCopa>(world);
           }};
 }
 

@@ -18,7 +18,8 @@ class OptimalHunter final : public Hunter {
 
   void foresee(const Foresight& foresight) override {
     if (foresight.map_changes()) {
-      throw std::invalid_argument("the hunter optimal solves the game only for a fixed map");
+      throw std::invalid_argument(
+          "the hunter optimal solves the game only for a fixed map that it knows");
     }
     games_.clear();
     for (std::size_t id = 0; id < foresight.prey_count(); ++id) {

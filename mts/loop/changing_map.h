@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "cpd/support/random.h"
@@ -14,7 +15,7 @@ namespace chase::mts {
 /// A changeable grid that lists its changes, so that each hunter can catch up with them.
 class LoggedGrid {
  public:
-  explicit LoggedGrid(const SearchGrid& grid) : grid_(grid.changeable_copy()) {}
+  explicit LoggedGrid(SearchGrid changeable) : grid_(std::move(changeable)) {}
 
   const SearchGrid& grid() const { return grid_; }
   std::span<const Change> log() const { return log_; }
@@ -40,12 +41,22 @@ class ChangingMap {
   void advance(std::uint64_t round, std::span<const Cell> prey);
 
   /// Whether no change is still to come.
-  bool settled() const { return next_event_ == upheaval_.events.size() && upheaval_.churn == 0; }
+  bool settled() const {
+    return next_event_ == upheaval_.events.size() && upheaval_.churn == 0 && upheaval_.shift == 0;
+  }
+
+  /// Whether a blocked cell can ever open.
+  bool reopens() const { return reopens_; }
+
+  /// The highest CellState::cost that a cell can get.
+  std::uint8_t dearest_cost() const { return dearest_cost_; }
 
  private:
   void apply_events(std::uint64_t round, std::span<const Cell> prey);
   void apply(const Event& event, std::span<const Cell> prey);
+  void overrule(const Event& event, std::span<const Cell> prey);
   void churn(std::uint64_t round, std::span<const Cell> prey);
+  void shift(std::span<const Cell> prey);
 
   const Upheaval& upheaval_;
   std::span<const Cell> places_;  // where the seed may strike
@@ -53,6 +64,10 @@ class ChangingMap {
   LoggedGrid now_;
   std::size_t next_event_ = 0;
   std::deque<Event> repairs_;
+  bool reopens_;
+  std::uint8_t dearest_cost_;
+  std::vector<Cell> open_;  // these two are what a shift draws from
+  std::vector<Cell> blocked_;
 };
 
 }  // namespace chase::mts

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 
 #include "mts/loop/changing_map.h"
 #include "mts/loop/prey_tracker.h"
+#include "mts/search/known_oracle.h"
 
 namespace chase::mts {
 
@@ -19,7 +21,7 @@ class Environment {
   Environment& operator=(const Environment&) = delete;
 
   /// Whether nothing changes and nothing is hidden, so that rounds need no preparing.
-  bool plain() const { return !map_ && !tracker_; }
+  bool plain() const { return known_ == nullptr && !tracker_; }
   bool hides_prey() const { return tracker_.has_value(); }
 
   const SearchGrid& truth() const { return map_ ? map_->now().grid() : world_.grid(); }
@@ -27,6 +29,20 @@ class Environment {
   std::span<const Change> known_changes() const {
     return known_ != nullptr ? known_->log() : std::span<const Change>{};
   }
+
+  /// Whether the known map can lag behind the true one.
+  bool is_sensed() const { return sensed_.has_value(); }
+
+  /// The highest CellState::cost that a cell can get.
+  std::uint8_t dearest_cost() const { return map_ ? map_->dearest_cost() : 1; }
+
+  KnownOracle::Start oracle_start() const { return {senses_.unexplored, dearest_cost()}; }
+
+  /// The hunters' own, of the known map, which must be changeable. The first call makes it.
+  const std::shared_ptr<KnownOracle>& oracle();
+
+  /// Of the free prey at this place.
+  bool sees(std::size_t place) const { return !tracker_ || tracker_->sees(place); }
 
   /// Where the hunters take the free prey to be.
   std::span<const Cell> guesses(std::span<const Cell> prey) const {
@@ -44,7 +60,7 @@ class Environment {
 
   /// Only if hides_prey().
   void look(std::span<const Cell> hunters, std::span<const Cell> prey, bool stuck) {
-    tracker_->look(known(), hunters, prey, stuck);
+    tracker_->look(truth(), known(), hunters, prey, stuck);
   }
 
   void drop_prey(std::size_t place) {
@@ -52,12 +68,15 @@ class Environment {
   }
 
  private:
+  bool should_forget(bool stuck) const;
+
   const World& world_;
   Senses senses_;
   std::optional<ChangingMap> map_;
   std::optional<LoggedGrid> sensed_;
   const LoggedGrid* known_ = nullptr;
   std::optional<PreyTracker> tracker_;
+  std::shared_ptr<KnownOracle> oracle_;
   bool proven_passable_ = false;
 };
 

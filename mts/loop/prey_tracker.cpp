@@ -5,7 +5,7 @@
 
 namespace chase::mts {
 
-PreyTracker::PreyTracker(const World& world, std::int32_t sight, std::span<const Cell> prey)
+PreyTracker::PreyTracker(const World& world, Range sight, std::span<const Cell> prey)
     : world_(world),
       sight_(sight),
       guesses_(prey.begin(), prey.end()),
@@ -13,15 +13,18 @@ PreyTracker::PreyTracker(const World& world, std::int32_t sight, std::span<const
       last_seen_(world.map().cell_count()),
       wave_(world.map().cell_count()) {}
 
-void PreyTracker::look(const SearchGrid& known, std::span<const Cell> hunters,
-                       std::span<const Cell> prey, bool stuck) {
+void PreyTracker::look(const SearchGrid& truth, const SearchGrid& known,
+                       std::span<const Cell> hunters, std::span<const Cell> prey, bool stuck) {
   ++looks_;
-  for_each_in_range(world_.map(), hunters, sight_, [&](CellId id) { last_seen_[id] = looks_; });
+  searched_everywhere_ = false;
+  list_in_range(truth, hunters, sight_, in_sight_);
+  for (const CellId id : in_sight_) last_seen_[id] = looks_;
   const auto in_sight = [&](Cell cell) { return last_seen_[known.id(cell)] == looks_; };
   for (std::size_t i = 0; i < prey.size(); ++i) {
+    hunts_[i].visible = false;
     if (in_sight(prey[i])) {
       guesses_[i] = prey[i];
-      hunts_[i] = {.since = looks_};
+      hunts_[i] = {.since = looks_, .visible = true};
     } else if (stuck || (hunts_[i].exploring ? in_sight(guesses_[i])
                                              : std::ranges::count(hunters, guesses_[i]) > 0)) {
       explore(known, hunters, i);
@@ -37,8 +40,9 @@ void PreyTracker::drop(std::size_t place) {
 void PreyTracker::explore(const SearchGrid& known, std::span<const Cell> hunters,
                           std::size_t place) {
   std::vector<Cell> seekers;
-  std::ranges::copy_if(hunters, std::back_inserter(seekers),
-                       [&](Cell hunter) { return world_.connected(hunter, guesses_[place]); });
+  std::ranges::copy_if(hunters, std::back_inserter(seekers), [&](Cell hunter) {
+    return known.diggable() || world_.connected(hunter, guesses_[place]);
+  });
   Hunt& hunt = hunts_[place];
   hunt.exploring = true;
   // If everything has been searched, the prey slipped by, and the search begins again.
@@ -50,6 +54,7 @@ void PreyTracker::explore(const SearchGrid& known, std::span<const Cell> hunters
       guesses_[place] = known.cell(id);
       return;
     }
+    searched_everywhere_ = true;
   }
 }
 

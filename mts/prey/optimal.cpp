@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <stdexcept>
 
 #include "mts/registry.h"
 #include "mts/search/best_move.h"
@@ -14,6 +15,9 @@ class OptimalPrey final : public Prey {
   void start(Cell /*cell*/, std::uint64_t /*seed*/) override { steps_ = 0; }
 
   Move decide(const View& view) override {
+    if (view.grid.diggable()) {
+      throw std::invalid_argument("the prey optimal solves the game only for walls that stay");
+    }
     const Move move = best_move(view.grid, view.self, Move::none, [&](CellId id) {
       SolvedGame::Plies soonest = SolvedGame::kEscape;
       for (const Cell hunter : view.hunters) {

@@ -22,6 +22,7 @@ class ScriptedPrey final : public Prey {
 
   void start(Cell cell, std::uint64_t seed) override {
     steps_taken_ = 0;
+    home_ = cell;
     if (script_ == std::pair(cell, seed)) return;  // the next hunter meets the same route
     script_ = {cell, seed};
     random_ = Random(seed);
@@ -36,6 +37,8 @@ class ScriptedPrey final : public Prey {
   }
 
  private:
+  static constexpr int kMostDraws = 1000;
+
   void restart_route(Cell cell) {
     route_.clear();
     route_end_ = cell;
@@ -58,7 +61,9 @@ class ScriptedPrey final : public Prey {
   void add_leg(const SearchGrid& grid) {
     if (grid.legal_moves(grid.id(route_end_)) == 0) return;
     Cell destination = route_end_;
-    while (destination == route_end_ || grid.state(grid.id(destination)).closed) {
+    for (int draws = 0; destination == route_end_ || grid.state(grid.id(destination)).closed;
+         ++draws) {
+      if (grid.diggable() && draws == kMostDraws) return;  // its only way on may be an opened wall
       destination = draw_destination();
     }
     search_.use([&](AStar& search) {
@@ -69,7 +74,7 @@ class ScriptedPrey final : public Prey {
 
   // The prey's own cell for a miss.
   Cell draw_destination() {
-    const std::span<const Cell> places = world_.components().around(route_end_);
+    const std::span<const Cell> places = world_.components().around(home_);
     if (range_ == 0) return places[random_.below(places.size())];
     const auto near = [&](std::int32_t centre, std::int32_t side) {
       const std::int32_t first = std::max(centre - range_, 0);
@@ -78,7 +83,7 @@ class ScriptedPrey final : public Prey {
     };
     const Map& map = world_.map();
     const Cell cell{near(route_end_.x, map.width()), near(route_end_.y, map.height())};
-    return map.passable(cell) && world_.connected(cell, route_end_) ? cell : route_end_;
+    return map.passable(cell) && world_.connected(cell, home_) ? cell : route_end_;
   }
 
   const World& world_;
@@ -88,6 +93,7 @@ class ScriptedPrey final : public Prey {
   Random random_{0};
   std::vector<Move> route_;
   Cell route_end_;
+  Cell home_;  // its destinations are in the component of this cell
   std::size_t steps_taken_ = 0;
 };
 

@@ -19,7 +19,21 @@ std::vector<std::string> hunter_names() {
   return names;
 }
 
-bool refuses_change(const std::string& name) { return name == "clairvoyant" || name == "optimal"; }
+bool refuses(const std::string& name, const mts::Conditions& conditions, bool walls_open) {
+  if (name == "cpdsearch") return walls_open || conditions.senses.unexplored;
+  return (name == "clairvoyant" || name == "optimal") && conditions.map_changes();
+}
+
+// Opens a quarter of the walls, in `map` too, and says whether there were any.
+bool open_some(const Map& unchanged, Map& map, mts::Upheaval& upheaval, Random& random) {
+  const std::size_t before = upheaval.events.size();
+  for (std::size_t i = 0; i < map.cell_count(); ++i) {
+    if (unchanged.passable(map.cell_at(i)) || random.below(4) > 0) continue;
+    upheaval.events.push_back({1, Action::open, map.cell_at(i)});
+    map.set_passable(map.cell_at(i), true);
+  }
+  return upheaval.events.size() > before;
+}
 
 // Closes an eighth of the cells on which nobody starts, in `map` too.
 mts::Upheaval close_some(Map& map, const mts::Start& start, Random& random) {
@@ -48,7 +62,7 @@ INSTANTIATE_TEST_SUITE_P(, AmongClosedCells, ::testing::ValuesIn(hunter_names())
 
 TEST_P(AmongClosedCells, AHunterRefusesThemOrCatchesEveryStillPreyThatCanBeReached) {
   int captures = 0;
-  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+  for (std::uint64_t seed = 0; seed < 600; ++seed) {
     SCOPED_TRACE(concat("seed ", seed));
     Random random(seed, 9);
     Map map = seeded_map(seed, 14);
@@ -60,8 +74,13 @@ TEST_P(AmongClosedCells, AHunterRefusesThemOrCatchesEveryStillPreyThatCanBeReach
     rules.conditions.upheaval = close_some(map, start, random);
     rules.conditions.teamwork = {static_cast<Objective>(random.below(3)), random.below(3),
                                  random.below(2) == 0};
-    if (random.below(4) == 0) rules.conditions.senses.sensor = 1;
-    if (random.below(4) == 0) rules.conditions.senses.sight = 2;
+    mts::Senses& senses = rules.conditions.senses;
+    if (random.below(3) == 0)
+      senses = {.sensor = 1 + random.below(2), .unexplored = random.below(2) == 0};
+    if (random.below(4) == 0) senses.sight = 2;
+    senses.line_of_sight = random.below(2) == 0;
+    const bool walls_open =
+        random.below(4) == 0 && open_some(world.map(), map, rules.conditions.upheaval, random);
     rules.spectator = [](const mts::Snapshot& now) {
       if (now.round > 200'000) throw std::logic_error("the chase never ends");
     };
@@ -69,8 +88,9 @@ TEST_P(AmongClosedCells, AHunterRefusesThemOrCatchesEveryStillPreyThatCanBeReach
       return run_chase(world, hunters(world, GetParam(), hunter_count),
                        prey(world, "still", prey_count), start, rules);
     };
-    if (refuses_change(GetParam()) && rules.conditions.upheaval.any()) {
+    if (refuses(GetParam(), rules.conditions, walls_open)) {
       ASSERT_THROW(play(), std::invalid_argument);
+      if (GetParam() == "cpdsearch") continue;
       return;
     }
     const bool reachable = all_can_be_reached(map, world.moves(), start);
@@ -83,7 +103,9 @@ TEST_P(AmongClosedCells, AHunterRefusesThemOrCatchesEveryStillPreyThatCanBeReach
 TEST(ClosedCells, TeamsAreAssignedByTrueDistances) {
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     SCOPED_TRACE(concat("seed ", seed));
-    const mts::World world = world_of(seeded_map(seed, 16), moves_for(seed));
+    const Map plain = seeded_map(seed, 16);
+    const mts::World world =
+        world_of(seed % 3 == 0 ? with_terrain(plain, seed) : plain, moves_for(seed));
     const auto team = hunters(world, "astar");
     team[0]->start();
     const auto watched = hunter_that([&](const mts::View& view, Budget& budget) {
@@ -95,7 +117,7 @@ TEST(ClosedCells, TeamsAreAssignedByTrueDistances) {
       return team[0]->decide(view, budget);
     });
     // The cells reopen, so the map is at times the database's again.
-    mts::Upheaval upheaval;
+    mts::Upheaval upheaval{.shift = seed % 5 == 0 ? 1U : 0U};
     Random random(seed, 9);
     for (std::uint64_t round = 1; round < 60; round += 6) {
       std::vector<Cell> cells(12);
@@ -104,7 +126,8 @@ TEST(ClosedCells, TeamsAreAssignedByTrueDistances) {
       for (const Cell cell : cells) upheaval.events.push_back({round + 3, Action::open, cell});
     }
     run_chase(world, watched, prey(world, "scripted", 4), seeded_start(world, seed, 1, 4),
-              rules_of(60, {.teamwork = {Objective::nearest}, .upheaval = upheaval}));
+              rules_of(60, {.teamwork = {Objective::nearest, 1, seed % 7 == 0},
+                            .upheaval = seed % 5 == 1 ? mts::Upheaval{} : upheaval}));
   }
 }
 
@@ -117,6 +140,20 @@ TEST(ClosedCells, MtsCopaSearchesOnlyWhileTheMapDiffersFromTheDatabase) {
   };
   EXPECT_EQ(searches({{90, Action::close, {9, 1}}}), 0);
   EXPECT_EQ(searches({{1, Action::close, {9, 1}}, {2, Action::open, {9, 1}}}), 1);
+}
+
+TEST(ClosedCells, ATeamRepairsItsOracleOnce) {
+  Map map(60, 60, true);
+  for (std::int32_t y = 1; y < 60; ++y) map.set_passable({30, y}, false);
+  const mts::World world = world_of(map);
+  const auto work = [&](std::size_t size) {
+    return run_chase(world, hunters(world, "mtscopa", size), prey(world, "still"),
+                     {std::vector(size, Cell{28, 2}), {{32, 2}}},
+                     rules_of(1, {.upheaval = {.closed_share = 0.02}}))
+        .effort.expansions;
+  };
+  EXPECT_GT(work(1), 1000);
+  EXPECT_LT(work(4), 2 * work(1));
 }
 
 TEST(ClosedCells, TheFirstSnapshotShowsThoseThatStartClosed) {

@@ -20,7 +20,7 @@ mts::Conditions with_events(std::vector<mts::Event> events, mts::Senses senses =
 
 TEST(ChangingMap, HuntersGoRoundAClosedCellAndOneThatWalksIntoItStays) {
   const auto door = with_events({{1, Action::close, {3, 0}}, {20, Action::open, {3, 0}}});
-  for (const char* name : {"mtscopa", "intercept", "cpdsearch"}) {
+  for (const char* name : {"mtscopa", "intercept", "jps", "cpdsearch"}) {
     EXPECT_EQ(round_a_block(name, door).rounds, 10) << name;
   }
   const mts::World world = world_of(Map(7, 1, true));
@@ -146,10 +146,87 @@ TEST(Teams, NearestStaysExactAllThroughAChase) {
   }
 }
 
-TEST(World, RefusesAMapWithTerrainCosts) {
-  Map map(3, 3, true);
-  map.set_cost({1, 1}, 2);
-  EXPECT_THROW(world_of(map), std::invalid_argument);
+TEST(Terrain, IsPaidForAndEventsMultiplyIt) {
+  Map map(4, 1, true);
+  map.set_cost({1, 0}, 2.5);
+  map.set_cost({2, 0}, 0.5);
+  const mts::World world = world_of(map);
+  const auto cost = [&](std::vector<mts::Event> events) {
+    const auto result =
+        run_chase(world, hunters(world, "mtscopa"), prey(world, "still"), {{{0, 0}}, {{3, 0}}},
+                  rules_of(9, with_events(std::move(events))));
+    return result.walked.cost() + result.surcharge;
+  };
+  EXPECT_DOUBLE_EQ(cost({}), 4);
+  EXPECT_DOUBLE_EQ(cost({{1, Action::cost, {1, 0}, 3}}), 9);
+}
+
+TEST(Terrain, ACostAbove655IsRefusedBeforeTheChase) {
+  Map map(4, 1, true);
+  map.set_cost({1, 0}, 100);
+  const mts::World world = world_of(map);
+  EXPECT_THROW(run_chase(world, hunters(world, "astar"), prey(world, "still"), {{{0, 0}}, {{3, 0}}},
+                         rules_of(9, with_events({{99, Action::cost, {1, 0}, 7}}))),
+               std::invalid_argument);
+}
+
+TEST(OpeningWalls, JoinWhatTheMapParts) {
+  const mts::World world = world_of(drawn_map({"..@.."}));
+  for (const char* name : {"mtscopa", "intercept", "jps", "gaa", "mtdlite"}) {
+    const auto result =
+        run_chase(world, hunters(world, name), prey(world, "still"), {{{0, 0}}, {{4, 0}}},
+                  rules_of(50, with_events({{5, Action::open, {2, 0}}})));
+    EXPECT_EQ(result.outcome, Outcome::captured) << name;
+    EXPECT_EQ(result.rounds, 8) << name;
+  }
+}
+
+TEST(OpeningWalls, AShiftClosesAndOpensAsManyAsItSaysInEachRound) {
+  Map map(20, 20, true);
+  for (const Cell cell : map.passable_cells()) map.set_passable(cell, cell.y < 15);
+  const mts::World world = world_of(map);
+  int walls_opened = 0;
+  const auto hunter = hunter_that([&](const mts::View& view, Budget& /*budget*/) {
+    EXPECT_EQ(view.changes.size(), 14);
+    EXPECT_EQ(std::ranges::count(view.changes, true, &mts::Change::cheaper), 7);
+    EXPECT_FALSE(view.grid.blocked(view.grid.id(view.target)));
+    for (const auto [id, cheaper] : view.changes) {
+      walls_opened += cheaper && !map.passable(map.cell_at(id)) ? 1 : 0;
+    }
+    return Move::none;
+  });
+  run_chase(world, hunter, prey(world, "still"), {{{0, 0}}, {{9, 9}}},
+            rules_of(200, {.upheaval = {.shift = 7}}));
+  EXPECT_GT(walls_opened, 100);
+}
+
+TEST(UnknownMap, AnExplorerWalksIntoADeadEndThatTheMapWouldHaveShown) {
+  const mts::World world = world_of(drawn_map({".....@.", ".@@@@@.", "......."}));
+  for (const char* name : {"mtscopa", "intercept", "jps", "astar"}) {
+    const auto result =
+        run_chase(world, hunters(world, name), prey(world, "still"), {{{0, 0}}, {{6, 0}}},
+                  rules_of(50, {.senses = {.sensor = 1, .unexplored = true}}));
+    EXPECT_EQ(result.rounds, 4 + 4 + 10) << name;
+  }
+}
+
+TEST(UnknownMap, TheViewSaysWhetherAWallHidesThePrey) {
+  const mts::World world = world_of(drawn_map({"...", ".@.", "..."}));
+  const auto visible = [&](Cell from, mts::Senses senses) {
+    std::optional<bool> seen;
+    const auto hunter = hunter_that([&](const mts::View& view, Budget& /*budget*/) {
+      seen = view.target_visible;
+      return Move::none;
+    });
+    run_chase(world, hunter, prey(world, "still"), {{from}, {{2, 1}}},
+              rules_of(1, {.senses = senses}));
+    return seen;
+  };
+  EXPECT_EQ(visible({0, 1}, {}), true);
+  EXPECT_EQ(visible({0, 1}, {.sight = 1}), false);
+  EXPECT_EQ(visible({0, 1}, {.sight = 2}), true);
+  EXPECT_EQ(visible({0, 1}, {.sight = 2, .line_of_sight = true}), false);
+  EXPECT_EQ(visible({2, 0}, {.sight = 2, .line_of_sight = true}), true);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <functional>
 #include <string>
 #include <utility>
@@ -22,10 +23,37 @@ inline mts::World world_of(const Map& map, Moves moves = Moves::four) {
 /// The map as a hunter knows it, for the oracle. The hunter may leave a closed cell.
 inline Map known_map(const Map& unchanged, const mts::View& view) {
   Map map = unchanged;
-  for (const Cell cell : unchanged.passable_cells()) {
-    const CellState state = view.grid.state(view.grid.id(cell));
+  for (CellId id = 0; id < map.cell_count(); ++id) {
+    const Cell cell = map.cell_at(id);
+    const CellState state = view.grid.state(id);
+    if (!view.grid.diggable() && !unchanged.passable(cell)) continue;
     map.set_passable(cell, !state.closed || cell == view.self);
-    if (state.cost > 1) map.set_cost(cell, state.cost);
+    if (state.cost > 1) map.set_cost(cell, state.cost * unchanged.cost_percent(cell) / 100.0);
+  }
+  return map;
+}
+
+/// Checks a move against Dijkstra on the known map.
+inline void expect_shortest(const mts::World& world, const mts::View& view, Move move) {
+  const Map map = known_map(world.map(), view);
+  const Cell next = step(view.self, move);
+  const std::vector<double> left = reference_distances(map, world.moves(), view.target);
+  if (!map.passable(view.target) || left[map.index(view.self)] == kNoPath ||
+      view.self == view.target) {
+    EXPECT_EQ(move, Move::none);
+  } else {
+    EXPECT_NEAR(step_cost(map, world.moves(), view.self, next) + left.at(map.index(next)),
+                left[map.index(view.self)], kRounding);
+  }
+}
+
+/// Gives a third of the passable cells another cost, lower or higher.
+inline Map with_terrain(Map map, std::uint64_t seed) {
+  constexpr std::array kCosts{0.5, 1.37, 2.5, 3.0};
+  Random random(seed, 7);
+  map.set_cost(map.passable_cells().front(), 2);
+  for (const Cell cell : map.passable_cells()) {
+    if (random.below(3) == 0) map.set_cost(cell, kCosts.at(random.below(kCosts.size())));
   }
   return map;
 }

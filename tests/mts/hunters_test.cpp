@@ -13,13 +13,13 @@ using mts::Outcome;
 class OptimalHunter : public ::testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(, OptimalHunter,
                          ::testing::Values("mtscopa", "astar", "ara", "iara", "gfra", "mtdlite",
-                                           "gaa", "cpdsearch", "cpdsearch:reuse=0"),
+                                           "gaa", "jps", "cpdsearch", "cpdsearch:reuse=0"),
                          test_name);
 
 class AnyHunter : public ::testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(, AnyHunter,
                          ::testing::Values("mtscopa", "astar", "ara", "iara", "gfra", "mtdlite",
-                                           "gaa", "cpdsearch", "cpdsearch:reuse=0", "mts",
+                                           "gaa", "jps", "cpdsearch", "cpdsearch:reuse=0", "mts",
                                            "mts:commit=5:deliberate=30", "intercept", "cutoff",
                                            "cutoff:team=0", "clairvoyant"),
                          test_name);
@@ -33,16 +33,7 @@ Outcome watch_moves(const std::string& name, std::uint64_t seed, const std::stri
   team[0]->start();
   const auto watched = hunter_that([&](const mts::View& view, Budget& budget) {
     const Move move = team[0]->decide(view, budget);
-    const Map map = known_map(world.map(), view);
-    const Cell next = step(view.self, move);
-    const std::vector<double> left = reference_distances(map, world.moves(), view.target);
-    if (!map.passable(view.target) || left[map.index(view.self)] == kNoPath ||
-        view.self == view.target) {
-      EXPECT_EQ(move, Move::none);
-    } else {
-      EXPECT_NEAR(step_cost(map, world.moves(), view.self, next) + left.at(map.index(next)),
-                  left[map.index(view.self)], kRounding);
-    }
+    expect_shortest(world, view, move);
     return move;
   });
   return run_chase(world, watched, prey(world, prey_name), seeded_start(world, seed), rules)
@@ -54,29 +45,6 @@ TEST_P(OptimalHunter, EveryMoveIsOnAShortestPathToThePrey) {
     EXPECT_EQ(watch_moves(GetParam(), seed, "scripted", {}), Outcome::captured);
     watch_moves(GetParam(), seed, "random:speed=3", {.max_rounds = 30});
   }
-}
-
-class OptimalOnAChangingMap : public ::testing::TestWithParam<std::string> {};
-INSTANTIATE_TEST_SUITE_P(, OptimalOnAChangingMap,
-                         ::testing::Values("mtscopa", "astar", "ara", "iara", "gfra", "mtdlite",
-                                           "gaa", "cpdsearch", "cpdsearch:reuse=0"),
-                         test_name);
-
-TEST_P(OptimalOnAChangingMap, EveryMoveIsOnAShortestPathOfTheMapThatItKnows) {
-  const std::vector<mts::Conditions> settings{
-      {.upheaval = {.closed_share = 0.1}},
-      {.upheaval = {.churn = 3, .churn_rounds = 7}},
-      {.upheaval = {.churn = 2, .churn_rounds = 1000}},
-      {.upheaval = {.churn = 8, .churn_rounds = 9, .churn_cost = 5}},
-      {.upheaval = {.closed_share = 0.1, .churn = 1}, .senses = {.sensor = 1, .sight = 3}}};
-  int captures = 0;
-  for (std::uint64_t seed = 0; seed < 300 && !HasFailure(); ++seed) {
-    const mts::Rules rules = rules_of(60, settings[seed % settings.size()]);
-    const Outcome outcome = watch_moves(GetParam(), seed, "scripted", rules);
-    EXPECT_NE(outcome, Outcome::hunter_failed);
-    captures += outcome == Outcome::captured ? 1 : 0;
-  }
-  EXPECT_GT(captures, 150);
 }
 
 TEST_P(OptimalHunter, GainsAStepEachTimeThePreyRests) {
@@ -129,7 +97,7 @@ TEST_P(AnyHunter, NeverBeatsTheClairvoyant) {
 
 // On a map of blocks and wide streets.
 std::uint64_t total_rounds(const std::string& name, const std::string& prey_name,
-                           std::size_t team_size) {
+                           std::size_t team_size, const mts::Conditions& conditions = {}) {
   Map map(60, 60, true);
   for (const Cell cell : map.passable_cells())
     map.set_passable(cell, cell.x % 20 < 8 || cell.y % 20 < 8 || cell.x > 52 || cell.y > 52);
@@ -138,7 +106,8 @@ std::uint64_t total_rounds(const std::string& name, const std::string& prey_name
   const auto quarry = prey(world, prey_name);
   std::uint64_t total = 0;
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
-    const auto result = run_chase(world, team, quarry, seeded_start(world, seed, team_size));
+    const auto result = run_chase(world, team, quarry, seeded_start(world, seed, team_size),
+                                  rules_of(10'000, conditions));
     EXPECT_EQ(result.outcome, Outcome::captured) << name << ", seed " << seed;
     total += result.rounds;
   }
@@ -170,6 +139,16 @@ TEST(SearchHunters, IncrementalOnesExpandFewerCellsThanAStarOnTheSameSearches) {
 
 TEST(Intercept, NeedsFewerRoundsThanMtsCopa) {
   EXPECT_LT(total_rounds("intercept", "scripted", 1), total_rounds("mtscopa", "scripted", 1));
+}
+
+TEST(Intercept, AlsoOnAMapThatHasChanged) {
+  mts::Conditions conditions;  // a way through each of two blocks
+  for (std::int32_t y = 8; y < 20; ++y) {
+    conditions.upheaval.events.push_back({1, mts::Event::Action::open, {14, y}});
+    conditions.upheaval.events.push_back({1, mts::Event::Action::open, {34, y + 20}});
+  }
+  EXPECT_LT(total_rounds("intercept", "scripted", 1, conditions),
+            total_rounds("mtscopa", "scripted", 1, conditions));
 }
 
 // Walks shortest paths on an open map, and finishes one axis before it starts the other.

@@ -69,8 +69,8 @@ def test_an_event_file_may_have_comments_commas_and_any_order(chase, tmp_path):
     ("version 1\n1 close 1", ":2: expected 'ROUND close X,Y'"),
     ("version 1\n-1 close 1,0", ":2: the round must be a whole number"),
     ("version 1\n1 close 9,0", ":2: 9,0 is outside"),
-    ("version 1\n1 open 1,1", "cheaper than in the database"),
-    ("version 1\n1 cost 1,0 0.5", "cheaper than in the database"),
+    ("version 1\n1 close 1,1", ":2: 1,1 is a wall of the map, and no earlier line opens it"),
+    ("version 1\n1 cost 1,0 0.5", ":2: the cost must be a whole number from 1 to 100"),
     ("version 1\n1 cost 1,0 2.5", ":2: the cost must be a whole number from 1 to 100"),
 ])
 def test_a_bad_event_is_refused_with_its_line_and_cause(chase, tmp_path, text, cause):

@@ -1,0 +1,169 @@
+#include <gtest/gtest.h>
+
+#include "cpd/support/text.h"
+#include "tests/mts/fixtures.h"
+
+namespace chase::testing {
+namespace {
+
+struct Ground {
+  mts::Conditions conditions;
+  bool terrain = false;
+};
+
+const std::vector<Ground>& grounds() {
+  static const std::vector<Ground> all{
+      {{.upheaval = {.closed_share = 0.1}}},
+      {{.upheaval = {.churn = 3, .churn_rounds = 7}}},
+      {{.upheaval = {.churn = 2, .churn_rounds = 1000}}},
+      {{.upheaval = {.churn = 8, .churn_rounds = 9, .churn_cost = 5}}},
+      {{.upheaval = {.closed_share = 0.1, .churn = 1}, .senses = {.sensor = 1, .sight = 3}}},
+      {{.upheaval = {.shift = 1}}},
+      {{.upheaval = {.churn = 1, .shift = 4}}},
+      {{.upheaval = {.shift = 2}, .senses = {.sensor = 2, .sight = 5, .line_of_sight = true}}},
+      {{.senses = {.sensor = 1, .unexplored = true}}},
+      {{.upheaval = {.churn = 1}, .senses = {4, 6, true, true}}},
+      {{}, true},
+      {{.upheaval = {.churn = 4, .churn_rounds = 9, .churn_cost = 3, .shift = 1}}, true},
+      {{.senses = {.sensor = 2, .unexplored = true}}, true}};
+  return all;
+}
+
+mts::World world_on(const Ground& ground, std::uint64_t seed, int side) {
+  const Map map = seeded_map(seed, side);
+  return world_of(ground.terrain ? with_terrain(map, seed) : map, moves_for(seed));
+}
+
+bool refuses_ground(const std::string& name, const Ground& ground) {
+  const auto& [teamwork, upheaval, senses] = ground.conditions;
+  if (name == "jps") return ground.terrain || upheaval.churn_cost > 1;
+  if (name == "clairvoyant" || name == "optimal") return ground.conditions.map_changes();
+  return name.starts_with("cpdsearch") &&
+         (ground.terrain || upheaval.shift > 0 || senses.unexplored);
+}
+
+// Checks each move of a hunter, which may be kept from its foresight as a user's wrapper keeps it.
+class Checked final : public mts::Hunter {
+ public:
+  Checked(const mts::World& world, const std::string& name, bool foresees)
+      : world_(world), hunter_(std::move(hunters(world, name)[0])), foresees_(foresees) {}
+
+  void start() override { hunter_->start(); }
+  void foresee(const mts::Foresight& foresight) override {
+    if (foresees_) hunter_->foresee(foresight);
+  }
+  Move decide(const mts::View& view, Budget& budget) override {
+    const Move move = hunter_->decide(view, budget);
+    expect_shortest(world_, view, move);
+    return move;
+  }
+
+ private:
+  const mts::World& world_;
+  std::unique_ptr<mts::Hunter> hunter_;
+  bool foresees_;
+};
+
+class OptimalOnAChangingMap : public ::testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(, OptimalOnAChangingMap,
+                         ::testing::Values("mtscopa", "astar", "ara", "iara", "gfra", "mtdlite",
+                                           "gaa", "jps", "cpdsearch", "cpdsearch:reuse=0"),
+                         test_name);
+
+TEST_P(OptimalOnAChangingMap, EveryMoveIsOnAShortestPathOfTheMapThatItKnows) {
+  int captures = 0;
+  for (std::uint64_t seed = 0; seed < 650 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(concat("seed ", seed));
+    const Ground& ground = grounds()[seed % grounds().size()];
+    if (refuses_ground(GetParam(), ground)) continue;
+    const mts::World world = world_on(ground, seed, 24);
+    const std::size_t size = seed % 5 == 0 ? 2 : 1;
+    mts::Team<mts::Hunter> team;
+    while (team.size() < size)
+      team.push_back(std::make_unique<Checked>(world, GetParam(), seed % 3 > 0));
+    const auto result =
+        run_chase(world, team, prey(world, "scripted", size), seeded_start(world, seed, size, size),
+                  rules_of(60, ground.conditions));
+    EXPECT_NE(result.outcome, mts::Outcome::hunter_failed) << result.failure;
+    captures += result.outcome == mts::Outcome::captured ? 1 : 0;
+  }
+  EXPECT_GT(captures, 150);
+}
+
+// Its scans read 56 cells at a time.
+TEST(JumpPoints, AreRightAlongLongLinesAndFromOneChaseToTheNext) {
+  for (std::uint64_t seed = 0; seed < 24 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(concat("seed ", seed));
+    Random random(seed, 9);
+    const auto length = static_cast<std::int32_t>(110 + seed);
+    Map map = seed % 4 < 2 ? Map(length, 6, true) : Map(6, length, true);
+    for (int wall = 0; wall < 5; ++wall)
+      map.set_passable(any_of(map.passable_cells(), random), false);
+    const mts::World world = world_of(map, moves_for(seed));
+    mts::Team<mts::Hunter> team;
+    team.push_back(std::make_unique<Checked>(world, "jps", true));
+    const auto cells = world.components().largest();
+    for (const std::uint32_t shift : {1U, 0U}) {
+      EXPECT_GT(run_chase(world, team, prey(world), {{cells.back()}, {cells.front()}, seed},
+                          rules_of(60, {.upheaval = {.shift = shift}}))
+                    .effort.searches,
+                0);
+    }
+  }
+}
+
+TEST(KeptPaths, OutlastAWallThatOpensOutOfTheirWay) {
+  const mts::World world =
+      world_of(drawn_map({"..........", "..........", "..........", "....@....."}));
+  const mts::Upheaval upheaval{
+      .events = {{1, mts::Event::Action::close, {0, 3}}, {3, mts::Event::Action::open, {4, 3}}}};
+  for (const char* name : {"jps", "mtscopa"}) {
+    const auto result = run_chase(world, hunters(world, name), prey(world, "still"),
+                                  {{{0, 0}}, {{9, 0}}}, rules_of(20, {.upheaval = upheaval}));
+    EXPECT_EQ(result.effort.searches, 1) << name;
+  }
+}
+
+TEST(EveryHunter, PlaysOnEachGroundOrRefusesIt) {
+  for (const auto& entry : mts::hunter_registry().entries()) {
+    for (std::uint64_t seed = 0; seed < 4 * grounds().size(); ++seed) {
+      SCOPED_TRACE(concat(entry.name, ", seed ", seed));
+      const Ground& ground = grounds()[seed % grounds().size()];
+      const mts::World world = world_on(ground, seed, 12);
+      const auto play = [&] {
+        return run_chase(world, hunters(world, entry.name), prey(world), seeded_start(world, seed),
+                         rules_of(100, ground.conditions));
+      };
+      if (refuses_ground(entry.name, ground)) {
+        EXPECT_THROW(play(), std::invalid_argument);
+      } else {
+        EXPECT_EQ(play().failure, "");
+      }
+    }
+  }
+}
+
+// The loop throws for a prey's illegal move.
+TEST(EveryPrey, MovesLegallyOnEachGroundAndOntoOpenedWalls) {
+  const auto idle = hunter_that([](const mts::View&, Budget&) { return Move::none; });
+  for (const char* name : {"scripted", "scripted:range=2", "random", "flee", "trailmax"}) {
+    int rounds_on_walls = 0;
+    for (std::uint64_t seed = 0; seed < 10 * grounds().size(); ++seed) {
+      const Ground& ground = grounds()[seed % grounds().size()];
+      const mts::World world = world_on(ground, seed, 12);
+      mts::Rules rules = rules_of(100, ground.conditions);
+      rules.spectator = [&](const mts::Snapshot& now) {
+        for (const Cell cell : now.prey) rounds_on_walls += world.map().passable(cell) ? 0 : 1;
+      };
+      run_chase(world, idle, prey(world, name), seeded_start(world, seed), rules);
+    }
+    EXPECT_GT(rounds_on_walls, 0) << name;
+  }
+  const mts::World world = world_of(drawn_map({"...@"}));
+  EXPECT_THROW(run_chase(world, idle, prey(world, "optimal"), {{{0, 0}}, {{2, 0}}},
+                         rules_of(9, {.upheaval = {.shift = 1}})),
+               std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace chase::testing
