@@ -27,7 +27,7 @@ bool is_dead_end(const SearchGrid& grid, CellId id) {
 bool KeptPath::serves(const View& view) {
   const std::span ahead = std::span(cells_).subspan(place_);
   const bool serves = !ahead.empty() && ahead.front() == view.self && view.self != view.target &&
-                      std::find(ahead.rbegin(), ahead.rend(), view.target) != ahead.rend() &&
+                      std::ranges::find(ahead, view.target) != ahead.end() &&
                       (view.changes.empty() || outlasts(view));
   if (!serves) clear();
   return serves;
