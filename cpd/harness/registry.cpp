@@ -29,4 +29,9 @@ Arguments arguments_after_name(std::string_view text, std::span<const Parameter>
   return parse_arguments(parts.front(), parameters, std::span(parts).subspan(1));
 }
 
+std::recursive_mutex& registry_mutex() {
+  static std::recursive_mutex mutex;
+  return mutex;
+}
+
 }  // namespace chase::detail

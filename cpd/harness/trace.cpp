@@ -93,9 +93,11 @@ void check_frame(const Trace& trace, const Trace::Frame& frame) {
     require(mark.radius >= 0, "a mark's radius is negative");
     check_points(mark.points);
   }
-  for (const Trace::CellChange& change : frame.cells) {
-    require(change.x < trace.grid.width && change.y < trace.grid.height,
-            "a changed cell is off the grid");
+  for (const auto* changes : {&frame.cells, &frame.beliefs}) {
+    for (const Trace::CellChange& change : *changes) {
+      require(change.x < trace.grid.width && change.y < trace.grid.height,
+              "a changed cell is off the grid");
+    }
   }
   for (const Trace::LinkChange& change : frame.links) {
     require_index(change.link, trace.roadmap.links.size(), "link");

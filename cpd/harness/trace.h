@@ -157,7 +157,15 @@ struct Trace {
     std::vector<Mark> marks{};
     std::vector<CellChange> cells{};
     std::vector<LinkChange> links{};
-    std::vector<float> numbers{};  ///< One for each of Trace::series, or none.
+    std::vector<float> numbers{};       ///< One for each of Trace::series, or none.
+    std::vector<CellChange> beliefs{};  ///< What the agents now take these cells to be.
+  };
+
+  /// What agents believe of the grid, until Frame::beliefs says otherwise.
+  enum class Belief : std::uint8_t {
+    truth,  ///< They know every change at once, and Frame::beliefs is ignored.
+    grid,   ///< It is as Trace::grid has it.
+    open,   ///< The same, but with no walls.
   };
 
   /// One run in that scenery.
@@ -189,6 +197,7 @@ struct Trace {
   std::vector<Layer> layers{};
   std::vector<std::string> series{};  ///< The names of Frame::numbers, such as "coverage".
   std::vector<Take> takes{};
+  Belief belief = Belief::truth;
 };
 
 /// A map as a trace's grid, with cells of side 1. Set Trace::y_down with it.

@@ -37,7 +37,9 @@ HunterRegistry::Entry entry(std::string name, std::string summary, Tree tree) {
             const IncrementalAra::Schedule schedule{.first = arguments.hundredths("eps"),
                                                     .step = arguments.hundredths("step")};
             return std::make_unique<AraHunter>(world.grid(), schedule, tree);
-          }};
+          },
+          {},
+          Needs::nothing};
 }
 
 }  // namespace

@@ -28,7 +28,9 @@ HunterRegistry::Entry astar_hunter() {
           {},
           [](const World& world, const Arguments& /*arguments*/) {
             return std::make_unique<RepeatedAStar>(world.grid());
-          }};
+          },
+          {},
+          Needs::nothing};
 }
 
 }  // namespace chase::mts

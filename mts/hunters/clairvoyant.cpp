@@ -70,7 +70,9 @@ HunterRegistry::Entry clairvoyant_hunter() {
           {},
           [](const World& world, const Arguments& /*arguments*/) {
             return std::make_unique<Clairvoyant>(world);
-          }};
+          },
+          {},
+          Needs::nothing};
 }
 
 }  // namespace chase::mts

@@ -56,7 +56,9 @@ HunterRegistry::Entry cpdsearch_hunter() {
           {{"reuse", "1 builds on the last search; 0 starts afresh, as published", 1, 0, 1}},
           [](const World& world, const Arguments& arguments) {
             return std::make_unique<CpdSearchHunter>(world, arguments.whole("reuse") == 1);
-          }};
+          },
+          {},
+          Needs::distance_index};
 }
 
 }  // namespace chase::mts

@@ -93,7 +93,9 @@ HunterRegistry::Entry cutoff_hunter() {
           {{"team", "0 makes each hunter play as if it were alone", 1, 0, 1}},
           [](const World& world, const Arguments& arguments) {
             return std::make_unique<Cutoff>(world.grid(), arguments.whole("team") == 1);
-          }};
+          },
+          {},
+          Needs::nothing};
 }
 
 }  // namespace chase::mts

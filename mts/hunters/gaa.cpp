@@ -144,7 +144,9 @@ HunterRegistry::Entry gaa_hunter() {
           {},
           [](const World& world, const Arguments& /*arguments*/) {
             return std::make_unique<GeneralizedAdaptive>(world.grid());
-          }};
+          },
+          {},
+          Needs::nothing};
 }
 
 }  // namespace chase::mts

@@ -105,7 +105,9 @@ HunterRegistry::Entry gfra_hunter() {
           {},
           [](const World& world, const Arguments& /*arguments*/) {
             return std::make_unique<FringeRetrieving>(world.grid());
-          }};
+          },
+          {},
+          Needs::nothing};
 }
 
 }  // namespace chase::mts

@@ -402,7 +402,9 @@ HunterRegistry::Entry intercept_hunter() {
           {{"guesses", "the destinations that it keeps in mind", 20, 1, 4096}},
           [](const World& world, const Arguments& arguments) {
             return std::make_unique<Intercept>(world, arguments.whole("guesses"));
-          }};
+          },
+          {},
+          Needs::distance_index};
 }
 
 }  // namespace chase::mts

@@ -64,7 +64,9 @@ HunterRegistry::Entry jps_hunter() {
           {},
           [](const World& world, const Arguments& /*arguments*/) {
             return std::make_unique<JumpPointHunter>(world);
-          }};
+          },
+          {},
+          Needs::nothing};
 }
 
 }  // namespace chase::mts

@@ -156,7 +156,9 @@ HunterRegistry::Entry mtdlite_hunter() {
           {},
           [](const World& world, const Arguments& /*arguments*/) {
             return std::make_unique<MovingTargetDStarLite>(world.grid());
-          }};
+          },
+          {},
+          Needs::nothing};
 }
 
 }  // namespace chase::mts

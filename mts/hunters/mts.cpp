@@ -143,7 +143,9 @@ HunterRegistry::Entry mts_hunter() {
            {"deliberate", "the most cells of a depression to fill at once", 0, 0, 1'000'000}},
           [](const World& world, const Arguments& arguments) {
             return std::make_unique<RealTimeSearch>(world.grid(), arguments);
-          }};
+          },
+          {},
+          Needs::nothing};
 }
 
 }  // namespace chase::mts

@@ -4,157 +4,154 @@
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/error.h"
 #include "cpd/support/input_file.h"
-#include "scenarios/cli/commands.h"
 #include "scenarios/cli/database_output.h"
-#include "scenarios/cli/inputs.h"
-#include "scenarios/cli/job_arguments.h"
-#include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
-#include "scenarios/cli/progress_bar.h"
-#include "scenarios/cli/signals.h"
+#include "scenarios/cli/source_options.h"
+#include "scenarios/cli/terminal.h"
+#include "scenarios/files/output_files.h"
 #include "scenarios/sweep/cluster.h"
 #include "scenarios/sweep/sha256.h"
 
 namespace chase::cli {
 namespace {
 
-Syntax syntax() {
-  return {"build",
-          {"MAP"},
-          "Builds the compressed path database of a movingai map or a DIMACS graph. A long build\n"
-          "saves its rows in the folder FILE.checkpoint, and the same command resumes from there.\n"
-          "Under mpirun the ranks share the work.",
-          "chase build maps/rooms.map -o rooms.cpd --moves 8",
-          with_source_options(DatabaseOutput::with_options(
-              {{"method", "sweep|plain", "plain is the slow, textbook builder", "sweep"},
-               {"shard", "I/N", "build share I of N, counting from 1, for 'chase merge'"},
-               {"checkpoint-every", "TIME", "how often to save, or none", "30s"},
-               alone_option()}))};
-}
-
-BuildOptions build_options(const CommandLine& line) {
-  BuildOptions options{
-      .moves = moves_argument(line),
-      .method = line.choice<BuildMethod>(
-          "method", {{"sweep", BuildMethod::sweep}, {"plain", BuildMethod::plain}}),
-      .threads = threads_argument(line),
-      .distance_index = line.has("distances")};
-  const Limit every = duration_argument(line, "checkpoint-every");
-  const std::string& output = line.text("output");
-  std::error_code unusable;  // which the check of the output says
-  if (every.unit != Limit::Unit::none && !std::filesystem::is_other(output, unusable)) {
-    options.checkpoint = output + ".checkpoint";
-    options.checkpoint_interval = std::chrono::nanoseconds(every.amount);
+class BuildCommand final : public DatabaseCommand {
+ public:
+  Syntax syntax() override {
+    using namespace options;
+    return {
+        file("MAP", input_, ""),
+        "Builds the compressed path database of a movingai map or a DIMACS graph. A long build\n"
+        "saves its rows in the folder FILE.checkpoint, and the same command resumes from there.\n"
+        "Under mpirun the ranks share the work.",
+        "chase build maps/rooms.map -o rooms.cpd --moves 8",
+        output_table() + source_.table() +
+            Table{choice("method", method_,
+                         {{"sweep", BuildMethod::sweep}, {"plain", BuildMethod::plain}},
+                         "plain is the slow, textbook builder"),
+                  shard_option(shard_, "build share I of N, counting from 1, for 'chase merge'")
+                      .excludes({"form", "distances"}),
+                  duration("checkpoint-every", every_, "how often to save, or none"),
+                  alone_option(alone_)}};
   }
-  return options;
-}
 
-// Runs `build` with a progress bar. What the builder refuses is the fault of the file.
-template <class Build>
-auto build_from(const std::string& path, BuildOptions options, Build build) {
-  ProgressBar bar("building");
-  options.progress = bar.callback();
-  if (!options.checkpoint.empty()) set_last_words("; the same command resumes from the last save");
-  try {
-    return build(options);
-  } catch (const std::invalid_argument& error) {
-    throw InputError({path}, error.what());
-  }
-}
-
-template <class Source>
-ShardSummary write_shard(const Source& source, const std::string& input, Shard shard,
-                         const std::string& path, const BuildOptions& options) {
-  return build_from(input, options,
-                    [&](const BuildOptions& how) { return build_shard(source, shard, path, how); });
-}
-
-void build_here(const CommandLine& line, std::optional<Shard> shard) {
-  const std::string& input = line.operand(0);
-  const DatabaseOutput output(line, {input, line.text_or_empty("co")});
-  const BuildOptions options = build_options(line);
-  const auto build_and_write = [&](const auto& source) {
-    if (!shard) {
-      return output.deliver(build_from(
-          input, options, [&](const BuildOptions& how) { return build_database(source, how); }));
+  ExitCode run(const options::Table& given) override {
+    sweep::join_launched_ranks(output, alone_ || shard_, terminal());
+    if (const Shard rank = sweep::own_rank(); rank.count > 1) {
+      build_on_ranks(given, rank);
+    } else {
+      build_here(given);
     }
-    const ShardSummary summary = write_shard(source, input, *shard, output.path(), options);
-    print_fields({{"nodes", summary.nodes},
-                  {"runs", summary.runs},
-                  {"file_bytes", summary.file_bytes},
-                  {"shard", line.text("shard")},
-                  {"seconds", output.seconds()}},
-                 line.has("json"));
-  };
-  std::visit(build_and_write, read_source(line, Input::open(input)));
-  remove_checkpoint(options.checkpoint);
-}
-
-// Only a regular file can be read twice. The merge finds whatever this misses.
-void check_same_source(const CommandLine& line) {
-  const std::string& input = line.operand(0);
-  std::string source;
-  sweep::together([&] {
-    std::error_code unusable;
-    if (std::filesystem::is_regular_file(input, unusable)) source = sweep::sha256(read_file(input));
-    source += concat(static_cast<int>(moves_argument(line)));
-  });
-  const bool same = sweep::all_ranks_agree(source);
-  sweep::together([&] {
-    if (same) return;
-    throw std::invalid_argument(concat("the ranks would build different databases into ",
-                                       line.text("output"), "; give each its own --output"));
-  });
-}
-
-// Each rank writes a shard beside the output, and the first joins them.
-void build_on_ranks(const CommandLine& line, Shard rank) {
-  const std::string& input = line.operand(0);
-  std::vector<std::filesystem::path> shards;
-  for (std::uint32_t number = 1; number <= rank.count; ++number) {
-    shards.emplace_back(concat(line.text("output"), '.', number, "of", rank.count));
+    return ExitCode::done;
   }
-  const std::string own_shard = shards[rank.number - 1];
-  BuildOptions options = build_options(line);
-  if (!options.checkpoint.empty()) options.checkpoint = own_shard + ".checkpoint";
-  std::optional<DatabaseOutput> output;
-  sweep::together([&] {
-    if (rank.number == 1) output.emplace(line, std::vector{input, line.text_or_empty("co")});
-    check_writable(own_shard);
-  });
-  check_same_source(line);
-  std::error_code absent;
-  try {
-    sweep::together([&] {
-      std::visit([&](const auto& source) { write_shard(source, input, rank, own_shard, options); },
-                 read_source(line, Input::open(input)));
-    });
-    sweep::together([&] {
-      if (rank.number == 1) output->deliver(merge_shards(shards));
-    });
-  } catch (...) {
-    std::filesystem::remove(own_shard, absent);  // the checkpoint has what a second try can use
-    throw;
+
+ private:
+  // For a build that ends in the file `path`.
+  BuildOptions build_options(const std::filesystem::path& path) const {
+    BuildOptions options{.moves = source_.moves.value_or(Moves::four),
+                         .method = method_,
+                         .threads = threads.value_or(0),
+                         .distance_index = distances};
+    options.progress = terminal().progress_of("building");
+    std::error_code unusable;  // which the check of the output says
+    if (every_.unit != Limit::Unit::none && !is_other(output, unusable)) {
+      options.checkpoint = path.string() + ".checkpoint";
+      options.checkpoint_interval = std::chrono::nanoseconds(every_.amount);
+    }
+    return options;
   }
-  std::filesystem::remove(own_shard, absent);
-  remove_checkpoint(options.checkpoint);
-}
+
+  // Calls `build` with the map or the graph. What the builder refuses is the fault of the file.
+  template <class Build>
+  auto build_from_input(const options::Table& given, const BuildOptions& how, Build build) const {
+    const std::variant<Map, Graph> source = source_.read(Input::open(input_), given);
+    if (!how.checkpoint.empty())
+      terminal().last_words("; the same command resumes from the last save");
+    try {
+      return std::visit(build, source);
+    } catch (const std::invalid_argument& error) {
+      throw InputError({input_}, error.what());
+    }
+  }
+
+  ShardSummary write_shard(const options::Table& given, Shard shard,
+                           const std::filesystem::path& path) const {
+    const BuildOptions how = build_options(path);
+    return build_from_input(
+        given, how, [&](const auto& source) { return build_shard(source, shard, path, how); });
+  }
+
+  void build_here(const options::Table& given) const {
+    const auto claims = experiments::claim_outputs(given, {input_});
+    const BuildOptions how = build_options(output);
+    if (shard_) {
+      const ShardSummary summary = write_shard(given, *shard_, output);
+      print_fields({{"nodes", summary.nodes},
+                    {"runs", summary.runs},
+                    {"file_bytes", summary.file_bytes},
+                    {"shard", given.find("shard")->text()},
+                    {"seconds", seconds()}},
+                   json);
+    } else {
+      deliver(build_from_input(given, how, [&](const auto& source) {
+        return AnyDatabase(build_database(source, how));
+      }));
+    }
+    remove_checkpoint(how.checkpoint);
+  }
+
+  // Only a regular file can be read twice. The merge finds whatever this misses.
+  void check_same_source() const {
+    std::string source = concat(static_cast<int>(source_.moves.value_or(Moves::four)));
+    sweep::together([&] {
+      std::error_code unusable;
+      if (is_regular_file(input_, unusable)) source += sweep::sha256(read_file(input_));
+    });
+    const bool same = sweep::all_ranks_agree(source);
+    sweep::together([&] {
+      if (same) return;
+      throw std::invalid_argument(concat("the ranks would build different databases into ",
+                                         output.string(), "; give each its own --output"));
+    });
+  }
+
+  // Each rank writes a shard beside the output, and the first joins them.
+  void build_on_ranks(const options::Table& given, Shard rank) const {
+    std::vector<std::filesystem::path> shards;
+    for (std::uint32_t number = 1; number <= rank.count; ++number) {
+      shards.emplace_back(concat(output.string(), '.', number, "of", rank.count));
+    }
+    const std::filesystem::path& own_shard = shards[rank.number - 1];
+    std::vector<experiments::OutputClaim> claims;
+    sweep::together([&] {
+      if (rank.number == 1) claims = experiments::claim_outputs(given, {input_});
+      check_writable(own_shard);
+    });
+    check_same_source();
+    std::error_code absent;
+    try {
+      sweep::together([&] { write_shard(given, rank, own_shard); });
+      sweep::together([&] {
+        if (rank.number == 1) deliver(merge_shards(shards));
+      });
+    } catch (...) {
+      remove(own_shard, absent);  // the checkpoint has what a second try can use
+      throw;
+    }
+    remove(own_shard, absent);
+    remove_checkpoint(build_options(own_shard).checkpoint);
+  }
+
+  std::filesystem::path input_;
+  SourceOptions source_;
+  BuildMethod method_ = BuildMethod::sweep;
+  std::optional<Shard> shard_;
+  Limit every_ = parse_limit("30s");
+  bool alone_ = false;
+};
 
 }  // namespace
 
-ExitCode build_command(const Words& words) {
-  const auto line = CommandLine::parse(syntax(), words);
-  if (!line) return ExitCode::done;
-  line->exclusive("form", "shard");
-  line->exclusive("distances", "shard");
-  const std::optional<Shard> shard = shard_argument(*line);
-  join_ranks(*line);
-  if (const Shard rank = sweep::own_rank(); rank.count > 1) {
-    build_on_ranks(*line, rank);
-  } else {
-    build_here(*line, shard);
-  }
-  return ExitCode::done;
-}
+std::unique_ptr<Command> build_command() { return std::make_unique<BuildCommand>(); }
 
 }  // namespace chase::cli

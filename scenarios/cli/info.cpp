@@ -6,11 +6,10 @@
 #include "cpd/database/tables_file.h"
 #include "cpd/grid/components.h"
 #include "cpd/grid/grid_input.h"
-#include "scenarios/cli/check_option.h"
 #include "scenarios/cli/commands.h"
-#include "scenarios/cli/inputs.h"
-#include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
+#include "scenarios/cli/source_options.h"
+#include "scenarios/files/file_kind.h"
 
 namespace chase::cli {
 namespace {
@@ -70,29 +69,38 @@ Json describe(const Container& file) {
   return fields;
 }
 
-Json describe_file(const CommandLine& line, const std::string& path) {
-  Input input = Input::open(path);
-  expect_kind(input, {FileKind::map, FileKind::scenario, FileKind::graph, FileKind::database});
-  const FileKind kind = kind_of(input);
-  if (kind == FileKind::database)
-    return describe(open_container(std::move(input), !line.has("no-check")));
-  if (kind == FileKind::scenario) return describe(parse_scenario(std::move(input)));
-  return std::visit([](const auto& source) { return describe(source); },
-                    read_source(line, std::move(input)));
-}
+struct InfoCommand final : Command {
+  Syntax syntax() override {
+    return {options::file("FILE", path, ""),
+            "Describes a map, a scenario, a DIMACS graph, a database or a shard.",
+            "chase info maps/rooms.map",
+            source.table() + options::Table{no_check_option(no_check), json_option()}};
+  }
+
+  Json describe_file(const options::Table& given) const {
+    using experiments::FileKind;
+    Input input = Input::open(path);
+    experiments::expect_kind(
+        input, {FileKind::map, FileKind::scenario, FileKind::graph, FileKind::database});
+    const FileKind kind = experiments::likely_kind(input);
+    if (kind == FileKind::database) return describe(open_container(std::move(input), !no_check));
+    if (kind == FileKind::scenario) return describe(parse_scenario(std::move(input)));
+    return std::visit([](const auto& read) { return describe(read); },
+                      source.read(std::move(input), given));
+  }
+
+  ExitCode run(const options::Table& given) override {
+    print_fields(describe_file(given), json);
+    return ExitCode::done;
+  }
+
+  std::filesystem::path path;
+  SourceOptions source;
+  bool no_check = false;
+};
 
 }  // namespace
 
-ExitCode info_command(const Words& words) {
-  const auto line =
-      CommandLine::parse({"info",
-                          {"FILE"},
-                          "Describes a map, a scenario, a DIMACS graph, a database or a shard.",
-                          "chase info maps/rooms.map",
-                          with_source_options({no_check_option(), json_option()})},
-                         words);
-  if (line) print_fields(describe_file(*line, line->operand(0)), line->has("json"));
-  return ExitCode::done;
-}
+std::unique_ptr<Command> info_command() { return std::make_unique<InfoCommand>(); }
 
 }  // namespace chase::cli

@@ -4,9 +4,8 @@
 #include "agents/simulation/scene.h"
 #include "mts/registry.h"
 #include "scenarios/cli/commands.h"
-#include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
-#include "scenarios/experiments/scene_kinds.h"
+#include "scenarios/runs/scene_kinds.h"
 
 namespace chase::cli {
 namespace {
@@ -100,35 +99,39 @@ void print_group_keys() {
   print_table(rows, 2);
 }
 
-}  // namespace
+struct ListCommand final : Command {
+  Syntax syntax() override {
+    return {
+        {},
+        "Lists the hunters, the prey and what scenes can hold, each with its parameters and their\n"
+        "defaults. An arrow marks a metric.",
+        "chase list --json",
+        {json_option()}};
+  }
 
-ExitCode list_command(const Words& words) {
-  const auto line = CommandLine::parse(
-      {"list",
-       {},
-       "Lists the hunters, the prey and what scenes can hold, each with its parameters and their\n"
-       "defaults. An arrow marks a metric.",
-       "chase list --json",
-       {json_option()}},
-      words);
-  if (!line) return ExitCode::done;
-  if (line->has("json")) {
-    print_json({{"hunters", entries_json(mts::hunter_registry().entries())},
-                {"prey", entries_json(mts::prey_registry().entries())},
-                {"scene_kinds", entries_json(experiments::scene_kinds())},
-                {"group_parameters", parameters_json(agents::group_parameters())},
-                {"behaviours", entries_json(agents::behaviour_registry().entries())},
-                {"stages", entries_json(agents::stage_registry().entries())}});
+  ExitCode run(const options::Table& /*given*/) override {
+    if (json) {
+      print_json({{"hunters", entries_json(mts::hunter_registry().entries())},
+                  {"prey", entries_json(mts::prey_registry().entries())},
+                  {"scene_kinds", entries_json(experiments::scene_kinds())},
+                  {"group_parameters", parameters_json(agents::group_parameters())},
+                  {"behaviours", entries_json(agents::behaviour_registry().entries())},
+                  {"stages", entries_json(agents::stage_registry().entries())}});
+      return ExitCode::done;
+    }
+    print_entries("Hunters", mts::hunter_registry().entries(), Style::suffix);
+    print_entries("\nPrey", mts::prey_registry().entries(), Style::suffix);
+    print_entries("\nKinds of scene", experiments::scene_kinds(), Style::key);
+    print_group_keys();
+    print_entries("\nBehaviours", agents::behaviour_registry().entries(), Style::key);
+    print_entries("\nStages, each a table of a scene", agents::stage_registry().entries(),
+                  Style::key);
     return ExitCode::done;
   }
-  print_entries("Hunters", mts::hunter_registry().entries(), Style::suffix);
-  print_entries("\nPrey", mts::prey_registry().entries(), Style::suffix);
-  print_entries("\nKinds of scene", experiments::scene_kinds(), Style::key);
-  print_group_keys();
-  print_entries("\nBehaviours", agents::behaviour_registry().entries(), Style::key);
-  print_entries("\nStages, each a table of a scene", agents::stage_registry().entries(),
-                Style::key);
-  return ExitCode::done;
-}
+};
+
+}  // namespace
+
+std::unique_ptr<Command> list_command() { return std::make_unique<ListCommand>(); }
 
 }  // namespace chase::cli

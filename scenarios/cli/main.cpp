@@ -1,3 +1,3 @@
-#include "scenarios/cli/program.h"
+#include "scenarios/program.h"
 
-int main(int argc, char** argv) { return chase::cli::run_main(argc, argv); }
+int main(int argc, char** argv) { return chase::run_program(argc, argv); }

@@ -1,26 +1,33 @@
 #include "cpd/build/shards.h"
-#include "scenarios/cli/commands.h"
 #include "scenarios/cli/database_output.h"
-#include "scenarios/experiments/file_kind.h"
+#include "scenarios/files/file_kind.h"
+#include "scenarios/files/output_files.h"
 
 namespace chase::cli {
+namespace {
 
-ExitCode merge_command(const Words& words) {
-  const auto line = CommandLine::parse(
-      {"merge",
-       {"SHARD..."},
-       "Joins the shards of 'chase build --shard' into the file that one build would have written.",
-       "for i in 1 2 3; do chase build maps/rooms.map --shard $i/3 -o rooms.$i; done\n"
-       "chase merge rooms.1 rooms.2 rooms.3 -o rooms.cpd",
-       DatabaseOutput::with_options({})},
-      words);
-  if (!line) return ExitCode::done;
-  const DatabaseOutput output(*line, line->operands());
-  for (const std::string& shard : line->operands()) {
-    expect_kind(shard, experiments::FileKind::database);
+struct MergeCommand final : DatabaseCommand {
+  Syntax syntax() override {
+    return {options::file("SHARD...", shards, ""),
+            "Joins the shards of 'chase build --shard' into the file that one build would have "
+            "written.",
+            "for i in 1 2 3; do chase build maps/rooms.map --shard $i/3 -o rooms.$i; done\n"
+            "chase merge rooms.1 rooms.2 rooms.3 -o rooms.cpd",
+            output_table()};
   }
-  output.deliver(merge_shards({line->operands().begin(), line->operands().end()}));
-  return ExitCode::done;
-}
+
+  ExitCode run(const options::Table& given) override {
+    const auto claims = experiments::claim_outputs(given, shards);
+    for (const auto& shard : shards) expect_kind(shard, experiments::FileKind::database);
+    deliver(merge_shards(shards));
+    return ExitCode::done;
+  }
+
+  std::vector<std::filesystem::path> shards;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> merge_command() { return std::make_unique<MergeCommand>(); }
 
 }  // namespace chase::cli

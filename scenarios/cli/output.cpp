@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cpd/support/error.h"
+#include "scenarios/cli/terminal.h"
 
 namespace chase::cli {
 namespace {
@@ -26,6 +27,7 @@ std::string field_text(const Json& value) {
 }  // namespace
 
 void print(std::string_view text) {
+  wipe_progress();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_output();
 }
 
@@ -61,11 +63,15 @@ void print_fields(const Json& object, bool as_json) {
   print_table(rows, 2);
 }
 
-void print_aside(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+void print_aside(std::string_view text) {
+  wipe_progress();
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
 
 void warn(std::string_view text) { print_aside(fmt::format("chase: warning: {}\n", text)); }
 
 void finish_output() {
+  wipe_progress();
   if (std::fflush(stdout) != 0) fail_output();
 }
 

@@ -1,10 +1,11 @@
-#include "scenarios/cli/program.h"
+#include "scenarios/program.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <new>
 #include <stdexcept>
 
@@ -13,7 +14,7 @@
 #include "cpd/support/error.h"
 #include "cpd/support/out_of_memory.h"
 #include "cpd/support/text.h"
-#include "scenarios/cli/commands.h"
+#include "scenarios/cli/command_line.h"
 #include "scenarios/cli/completion.h"
 #include "scenarios/cli/output.h"
 #include "scenarios/cli/signals.h"
@@ -22,35 +23,39 @@
 namespace chase::cli {
 namespace {
 
-struct Command {
+using CommandMaker = std::function<std::unique_ptr<Command>()>;
+
+struct Entry {
   std::string_view name;
   std::string_view summary;
-  CommandFunction run;
-  Words kinds{};  // if it has any, its first word is one of them, and each has its own syntax
+  CommandMaker make;
+  std::map<std::string, CommandMaker> kinds{};  // if it has any, its first word is one of them
 };
-using Commands = std::vector<Command>;
+using Commands = std::vector<Entry>;
 
 Commands commands_of(const std::string& program) {
   return {
-      Command{"run", "race hunters against a prey, under limits on each move", run_command},
-      Command{"simulate", "play a scene of pursuit, flocks, crowds or predators", simulate_command},
-      Command{"sweep", "run a suite of experiments, over cores or MPI ranks", sweep_command},
-      Command{"report", "make the tables and figures of a sweep", report_command},
-      Command{"replay", "make a page or an animation from a trace", replay_command},
-      Command{"render", "draw a map, and the first moves from one cell", render_command},
-      Command{"list", "show the hunters, prey and behaviours, with their parameters", list_command},
-      Command{"build", "build the compressed path database of a map or a graph", build_command},
-      Command{"query", "ask a database for paths and distances", query_command},
-      Command{"verify", "check a database against plain searches and published costs",
-              verify_command},
-      Command{"info", "describe a map, a scenario, a graph or a database", info_command},
-      Command{"convert", "write a database in the compact or the mapped form", convert_command},
-      Command{"merge", "join the shards of a build", merge_command},
-      Command{"generate", "make a map or a scenario", generate_command, {"map", "scen"}},
-      Command{"fetch", "download a set of movingai maps", fetch_command},
-      Command{"import", "make a map from a picture or a ROS occupancy grid", import_command},
-      Command{"completion", "print the completion script of bash, zsh or fish",
-              [program](const Words& words) { return completion_command(program, words); }},
+      {"run", "race hunters against a prey, under limits on each move", run_command},
+      {"simulate", "play a scene of pursuit, flocks, crowds or predators", simulate_command},
+      {"sweep", "run a suite of experiments, over cores or MPI ranks", sweep_command},
+      {"report", "make the tables and figures of a sweep", report_command},
+      {"replay", "make a page or an animation from a trace", replay_command},
+      {"render", "draw a map, and the first moves from one cell", render_command},
+      {"list", "show the hunters, prey and behaviours, with their parameters", list_command},
+      {"build", "build the compressed path database of a map or a graph", build_command},
+      {"query", "ask a database for paths and distances", query_command},
+      {"verify", "check a database against plain searches and published costs", verify_command},
+      {"info", "describe a map, a scenario, a graph or a database", info_command},
+      {"convert", "write a database in the compact or the mapped form", convert_command},
+      {"merge", "join the shards of a build", merge_command},
+      {"generate",
+       "make a map or a scenario",
+       {},
+       {{"map", generate_map_command}, {"scen", generate_scenario_command}}},
+      {"fetch", "download a set of movingai maps", fetch_command},
+      {"import", "make a map from a picture or a ROS occupancy grid", import_command},
+      {"completion", "print the completion script of bash, zsh or fish",
+       [program] { return completion_command(program); }},
   };
 }
 
@@ -58,7 +63,7 @@ std::string overview(const Commands& commands) {
   std::string text =
       "Chase: moving-target search with compressed path databases.\n\n"
       "Usage: chase COMMAND [ARGUMENTS]\n\nCommands:\n";
-  for (const Command& command : commands) {
+  for (const Entry& command : commands) {
     text += fmt::format("  {:<12}{}\n", command.name, command.summary);
   }
   return text +
@@ -67,7 +72,7 @@ std::string overview(const Commands& commands) {
 
 Completions complete_command(const Commands& commands, std::string_view typed) {
   Completions names;
-  for (const Command& command : commands) {
+  for (const Entry& command : commands) {
     names.items.push_back({std::string(command.name), std::string(command.summary)});
   }
   if (typed.starts_with('-'))
@@ -77,22 +82,39 @@ Completions complete_command(const Commands& commands, std::string_view typed) {
 
 Completions complete_line(const Commands& commands, const Words& before, std::string_view typed) {
   if (before.empty() || before == Words{"help"}) return complete_command(commands, typed);
-  const auto command = std::ranges::find(commands, before.front(), &Command::name);
+  const auto command = std::ranges::find(commands, before.front(), &Entry::name);
   if (command == commands.end()) return {};
-  const std::ptrdiff_t kind_words = command->kinds.empty() ? 0 : 1;
-  if (std::ssize(before) == kind_words) {
-    Completions kinds;
-    for (const std::string& kind : command->kinds) kinds.items.push_back({kind});
-    return kinds;
+  if (command->kinds.empty())
+    return complete_word(command->make()->syntax(), {before.begin() + 1, before.end()}, typed);
+  Completions kinds;
+  for (const auto& [kind, make] : command->kinds) {
+    if (before.size() == 1) {
+      kinds.items.push_back({kind});
+    } else if (before[1] == kind) {
+      return complete_word(make()->syntax(), {before.begin() + 2, before.end()}, typed);
+    }
   }
-  if (kind_words > 0 && std::ranges::count(command->kinds, before[1]) == 0) return {};
-  const auto rest = before.begin() + 1 + kind_words;
-  const Syntax syntax = syntax_of([&](const std::string& word) {
-    Words words(before.begin() + 1, rest);
-    words.push_back(word);
-    command->run(words);
-  });
-  return complete_word(syntax, {rest, before.end()}, typed);
+  return kinds;
+}
+
+ExitCode run_entry(const Entry& entry, const Words& words) {
+  if (entry.kinds.empty()) return run_with_words(std::string(entry.name), *entry.make(), words);
+  const std::string first = words.empty() ? "" : words.front();
+  Words kinds;
+  for (const auto& [kind, make] : entry.kinds) {
+    const std::string name = concat(entry.name, ' ', kind);
+    if (first == kind) return run_with_words(name, *make(), {words.begin() + 1, words.end()});
+    if (first == "--help" || first == "-h") {
+      print(kinds.empty() ? "" : "\n");
+      run_with_words(name, *make(), {first});
+    }
+    kinds.push_back(kind);
+  }
+  if (first == "--help" || first == "-h") return ExitCode::done;
+  if (words.empty())
+    throw std::invalid_argument(
+        concat("say what to ", entry.name, ": ", kinds.front(), " or ", kinds.back()));
+  throw std::invalid_argument(unknown_name("kind of file", first, kinds));
 }
 
 ExitCode dispatch(const Commands& commands, const Words& words) {
@@ -122,8 +144,8 @@ ExitCode dispatch(const Commands& commands, const Words& words) {
   if (name.starts_with('-'))
     throw std::invalid_argument(unknown_name("option", name, {"--help", "--version"}));
   std::vector<std::string> names;
-  for (const Command& command : commands) {
-    if (command.name == name) return command.run(rest);
+  for (const Entry& command : commands) {
+    if (command.name == name) return run_entry(command, rest);
     names.emplace_back(command.name);
   }
   throw std::invalid_argument(unknown_name("command", name, names));
@@ -143,9 +165,9 @@ ExitCode report(ExitCode code, std::string_view message) {
   return code;
 }
 
-ExitCode run_and_report(const CommandFunction& command, const Words& words) {
+ExitCode run_and_report(const std::function<ExitCode()>& work) {
   try {
-    const ExitCode code = command(words);
+    const ExitCode code = work();
     finish_output();
     return code;
   } catch (const sweep::AnotherRankFailed&) {
@@ -167,19 +189,16 @@ ExitCode run_and_report(const CommandFunction& command, const Words& words) {
 
 }  // namespace
 
-int run_guarded(const CommandFunction& command, const Words& words) {
+int run_guarded(const std::function<ExitCode()>& work) {
   fill_closed_streams();
   const SignalGuard signals;
-  return static_cast<int>(run_and_report(command, words));
-}
-
-int run_program(const Words& words, const std::string& name) {
-  return run_guarded([&](const Words& all) { return dispatch(commands_of(name), all); }, words);
-}
-
-int run_main(int argc, const char* const* argv) {
-  if (argc == 0) return run_program({});
-  return run_program({argv + 1, argv + argc}, std::filesystem::path(argv[0]).filename());
+  return static_cast<int>(run_and_report(work));
 }
 
 }  // namespace chase::cli
+
+int chase::run_program(int argc, const char* const* argv) {
+  const std::string name = argc > 0 ? std::filesystem::path(argv[0]).filename() : "chase";
+  const cli::Words words(argv + std::min(argc, 1), argv + argc);
+  return cli::run_guarded([&] { return dispatch(cli::commands_of(name), words); });
+}

@@ -6,24 +6,33 @@
 #include "cpd/database/database_file.h"
 #include "cpd/support/error.h"
 #include "cpd/support/message.h"
-#include "scenarios/cli/check_option.h"
 #include "scenarios/cli/commands.h"
-#include "scenarios/cli/map_arguments.h"
 #include "scenarios/cli/output.h"
-#include "scenarios/cli/pair_list.h"
-#include "scenarios/experiments/file_kind.h"
+#include "scenarios/cli/source_options.h"
+#include "scenarios/files/file_kind.h"
+#include "scenarios/files/pair_list.h"
 
 namespace chase::cli {
 namespace {
 
+struct Query : Command {
+  std::filesystem::path path;
+  std::string from;  // a cell or a node, as the database decides
+  std::string to;
+  std::string pairs;
+  bool no_check = false;
+};
+
 // How users name the places of a map.
 struct MapPlaces {
-  static constexpr auto kParsePairs = parse_cell_pairs;
+  static constexpr auto kParsePairs = experiments::parse_cell_pairs;
   static constexpr std::string_view kAbsent = "a cell outside the map";
   const Database& paths;
 
-  Cell argument(const CommandLine& line, const std::string& option) const {
-    const Cell cell = line.cell(option);
+  Cell argument(const std::string& option, const std::string& typed) const {
+    std::optional<Cell> given;
+    options::Table{options::cell(option, given, "")}.give(option, {typed});
+    const Cell cell = given.value_or(Cell{});
     if (!paths.map().passable(cell)) {
       warn(concat(cell, paths.map().contains(cell) ? " is a blocked cell" : " is outside the map"));
     }
@@ -37,12 +46,13 @@ struct MapPlaces {
 
 // Nodes count from 1 in files, and so here.
 struct GraphPlaces {
-  static constexpr auto kParsePairs = parse_node_pairs;
+  static constexpr auto kParsePairs = experiments::parse_node_pairs;
   static constexpr std::string_view kAbsent = "an id that is no node; ids count from 1";
   const GraphDatabase& paths;
 
-  NodeId argument(const CommandLine& line, const std::string& option) const {
-    const auto id = static_cast<NodeId>(line.count(option, 0, std::numeric_limits<NodeId>::max()));
+  NodeId argument(const std::string& option, const std::string& typed) const {
+    NodeId id = 0;
+    options::Table{options::whole(option, id, "", "")}.give(option, {typed});
     if (id - 1 >= paths.node_count())
       warn(concat("there is no node ", id, "; ids are 1 to ", paths.node_count()));
     return id - 1;
@@ -75,27 +85,27 @@ Json distance_json(std::optional<Number> distance) {
 }
 
 // A file that was not checked may still give its damage away.
-[[noreturn]] void fail_as_damaged(const CommandLine& line) {
-  throw InputError({line.operand(0)},
+[[noreturn]] void fail_as_damaged(const Query& query) {
+  throw InputError({query.path},
                    "this file is damaged: a path misses its goal; 'chase verify' says where");
 }
 
 template <class Paths, class Place>
-auto sound_distance(const CommandLine& line, const Paths& paths, Place from, Place to) {
+auto sound_distance(const Query& query, const Paths& paths, Place from, Place to) {
   const auto distance = paths.distance(from, to);
-  if (distance.has_value() != paths.reachable(from, to)) fail_as_damaged(line);
+  if (distance.has_value() != paths.reachable(from, to)) fail_as_damaged(query);
   return distance;
 }
 
 template <class Places>
-void answer_one(const CommandLine& line, const Places& places) {
-  const auto from = places.argument(line, "from");
-  const auto to = places.argument(line, "to");
-  const auto distance = sound_distance(line, places.paths, from, to);
+void answer_one(const Query& query, const Places& places) {
+  const auto from = places.argument("from", query.from);
+  const auto to = places.argument("to", query.to);
+  const auto distance = sound_distance(query, places.paths, from, to);
   std::vector<std::remove_const_t<decltype(from)>> path;
   for (const auto place : places.paths.path(from, to)) path.push_back(place);
-  if (distance && (path.empty() || path.back() != to)) fail_as_damaged(line);
-  if (!line.has("json")) {
+  if (distance && (path.empty() || path.back() != to)) fail_as_damaged(query);
+  if (!query.json) {
     if (!distance) return print("unreachable\n");
     std::string text = fmt::format("distance  {}\nsteps     {}\npath     ", distance_text(distance),
                                    path.size() - 1);
@@ -112,8 +122,8 @@ void answer_one(const CommandLine& line, const Places& places) {
 
 // Nothing is printed until all pairs are answered, so a bad line or row leaves no half result.
 template <class Places>
-void answer_pairs(const CommandLine& line, const Places& places) {
-  const std::string& path = line.text("pairs");
+void answer_pairs(const Query& query, const Places& places) {
+  const std::string& path = query.pairs;
   Input input = path == "-" ? Input::standard_input() : Input::open(path);
   const std::string name = input.name();
   const auto pairs = Places::kParsePairs(std::move(input));
@@ -126,9 +136,9 @@ void answer_pairs(const CommandLine& line, const Places& places) {
                    " with ", Places::kAbsent)));
   }
   const auto answer = [&](const auto& pair) {
-    return sound_distance(line, places.paths, pair.from, pair.to);
+    return sound_distance(query, places.paths, pair.from, pair.to);
   };
-  if (!line.has("json")) {
+  if (!query.json) {
     std::string text;
     for (const auto& pair : pairs) text.append(distance_text(answer(pair))).append("\n");
     return print(text);
@@ -138,34 +148,35 @@ void answer_pairs(const CommandLine& line, const Places& places) {
   print_json(result);
 }
 
+struct QueryCommand final : Query {
+  Syntax syntax() override {
+    using namespace options;
+    return {
+        file("FILE.cpd", path, ""),
+        "Gives a shortest path, or the distances of many pairs.",
+        "chase query rooms.cpd --from 0,0 --to 150,150",
+        {text("from", from, "X,Y", "the start; on a graph, a node's id").excludes({"pairs"}),
+         text("to", to, "X,Y", "the goal").excludes({"pairs"}),
+         file("pairs", pairs, "lines of 'SX SY GX GY', or 'S T' on a graph; - is standard input"),
+         no_check_option(no_check), json_option()}};
+  }
+
+  ExitCode run(const options::Table& /*given*/) override {
+    if (pairs.empty() && (from.empty() || to.empty()))
+      throw std::invalid_argument("give --from and --to, or --pairs");
+    expect_kind(path, experiments::FileKind::database);
+    std::visit(
+        [&](const auto& paths) {
+          if (!pairs.empty()) return answer_pairs(*this, places_of(paths));
+          answer_one(*this, places_of(paths));
+        },
+        read_any_database(path, {.check_all = !no_check}));
+    return ExitCode::done;
+  }
+};
+
 }  // namespace
 
-ExitCode query_command(const Words& words) {
-  const auto line = CommandLine::parse(
-      {"query",
-       {"FILE.cpd"},
-       "Gives a shortest path, or the distances of many pairs.",
-       "chase query rooms.cpd --from 0,0 --to 150,150",
-       {{"from", "X,Y", "the start; on a graph, a node's id"},
-        {"to", "X,Y", "the goal"},
-        {"pairs", "FILE", "lines of 'SX SY GX GY', or 'S T' on a graph; - is standard input"},
-        no_check_option(),
-        json_option()}},
-      words);
-  if (!line) return ExitCode::done;
-  line->exclusive("from", "pairs");
-  line->exclusive("to", "pairs");
-  if (!line->has("pairs") && !(line->has("from") && line->has("to"))) {
-    throw std::invalid_argument("give --from and --to, or --pairs");
-  }
-  expect_kind(line->operand(0), experiments::FileKind::database);
-  std::visit(
-      [&](const auto& paths) {
-        if (line->has("pairs")) return answer_pairs(*line, places_of(paths));
-        answer_one(*line, places_of(paths));
-      },
-      read_any_database(line->operand(0), {.check_all = !line->has("no-check")}));
-  return ExitCode::done;
-}
+std::unique_ptr<Command> query_command() { return std::make_unique<QueryCommand>(); }
 
 }  // namespace chase::cli

@@ -13,7 +13,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 pybind11_add_module(chase_python NO_EXTRAS ${sources})
 target_compile_definitions(chase_python PRIVATE CHASE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(chase_python
-  PRIVATE chase_cli chase_experiments nlohmann_json::nlohmann_json)
+  PRIVATE chase_cli nlohmann_json::nlohmann_json)
 # Calls within the libraries are then as direct as in the program.
 target_link_options(chase_python PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(chase_python PROPERTIES

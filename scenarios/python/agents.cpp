@@ -171,6 +171,7 @@ void add(AnyRegistry& registry, const char* kind, typename AnyRegistry::Entry en
   entry.make = [make = make.release()](const World& world, const Arguments& arguments) {
     return std::make_unique<Agent>(make, world, arguments);
   };
+  const std::scoped_lock lock(detail::registry_mutex());
   AnyRegistry changed(kind);
   for (const auto& old : registry.entries()) {
     if (!replace || old.name != entry.name) changed.add(old);
@@ -181,10 +182,11 @@ void add(AnyRegistry& registry, const char* kind, typename AnyRegistry::Entry en
 
 void add_agent(bool is_hunter, const std::string& name, const std::string& summary,
                const std::vector<ParameterFields>& fields, py::object make, py::object code,
-               bool replace) {
+               bool replace, int needs) {
   const std::vector<Parameter> parameters = parameters_of(fields);
   if (is_hunter) {
-    add<PythonHunter>(mts::hunter_registry(), "hunter", {name, summary, parameters, {}},
+    add<PythonHunter>(mts::hunter_registry(), "hunter",
+                      {name, summary, parameters, {}, {}, static_cast<Needs>(needs)},
                       std::move(make), replace);
   } else {
     add<PythonPrey>(mts::prey_registry(), "prey", {name, summary, mts::with_pace(parameters), {}},
@@ -210,6 +212,13 @@ std::vector<Move> legal_moves(const Borrowed<const View>& view, Cell cell) {
   return moves;
 }
 
+// An int, unless terrain makes it a fraction.
+py::object cost_of_cell(const Borrowed<const View>& view, Cell cell) {
+  const std::uint32_t percent = view->grid.cost_percent(id_on_map(view->grid, cell));
+  if (percent % 100 == 0) return py::int_(percent / 100);
+  return py::float_(percent / 100.0);
+}
+
 std::vector<std::pair<Cell, bool>> changes_of(const Borrowed<const View>& view) {
   std::vector<std::pair<Cell, bool>> changes;
   changes.reserve(view->changes.size());
@@ -228,6 +237,7 @@ void bind_view(py::module_& module) {
                                    py::is_final())
       .def_property_readonly("position", [](Self view) { return view->self; })
       .def_property_readonly("target", [](Self view) { return view->target; })
+      .def_property_readonly("target_visible", [](Self view) { return view->target_visible; })
       .def_property_readonly("hunters", [](Self view) { return copy_of(view->hunters); })
       .def_property_readonly("prey", [](Self view) { return copy_of(view->prey); })
       .def_property_readonly("round", [](Self view) { return view->round; })
@@ -236,12 +246,8 @@ void bind_view(py::module_& module) {
       .def_property_readonly("target_ids", [](Self view) { return copy_of(view->target_ids); })
       .def_property_readonly("changes", &changes_of)
       .def("legal_moves", &legal_moves, "cell"_a, "On the map as this agent knows it.")
-      .def(
-          "cost",
-          [](Self view, Cell cell) {
-            return int{view->grid.state(id_on_map(view->grid, cell)).cost};
-          },
-          "cell"_a, "A step costs its length times the mean of its two cells' costs.");
+      .def("cost", &cost_of_cell, "cell"_a,
+           "A step costs its length times the mean of its two cells' costs.");
 }
 
 void bind_budget(py::module_& module) {
@@ -279,7 +285,7 @@ void bind_agents(py::module_& module) {
   bind_budget(module);
   bind_world(module);
   module.def("add_agent", &add_agent, "is_hunter"_a, "name"_a, "summary"_a, "parameters"_a,
-             "make"_a, "code"_a, "replace"_a);
+             "make"_a, "code"_a, "replace"_a, "needs"_a);
 }
 
 }  // namespace chase::python

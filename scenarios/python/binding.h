@@ -92,6 +92,14 @@ class Interrupts {
   Clock::time_point next_ = Clock::now() + kPeriod;
 };
 
+/// While it lives, this thread may fork without the GIL, and Python can go on in the child.
+struct MayFork {
+  MayFork();
+  ~MayFork();
+  MayFork(const MayFork&) = delete;
+  MayFork& operator=(const MayFork&) = delete;
+};
+
 /// Calls `work()` without the GIL.
 template <class Work>
 auto released(Work work) {

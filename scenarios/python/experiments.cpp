@@ -1,180 +1,174 @@
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <variant>
 
-#include "cpd/support/text.h"
-#include "scenarios/cli/commands.h"
-#include "scenarios/cli/map_arguments.h"
-#include "scenarios/cli/race_arguments.h"
-#include "scenarios/experiments/file_kind.h"
-#include "scenarios/experiments/scene_row.h"
-#include "scenarios/experiments/scene_runner.h"
-#include "scenarios/python/binding.h"
-#include "scenarios/replay/trace_file.h"
+#include <nlohmann/json.hpp>
 
-// Races and scenes, whose rows become NumPy columns.
+#include "cpd/support/text.h"
+#include "scenarios/chases/race_options.h"
+#include "scenarios/python/binding.h"
+#include "scenarios/report/publish.h"
+#include "scenarios/runs/play_scene.h"
+#include "scenarios/sweep/sweep_runner.h"
+
+// Races, scenes, sweeps and reports: keywords become their options, and tables NumPy columns.
 namespace chase::python {
 namespace {
 
-using experiments::Field;
+using Path = std::filesystem::path;
 
-template <class Number, class Value>
-py::array copied(const std::vector<Value>& values) {
+options::Value value_of(const py::handle& item) {
+  if (py::isinstance<py::bool_>(item)) return item.cast<bool>();
+  if (py::isinstance<py::float_>(item)) return item.cast<double>();
+  if (py::detail::make_caster<std::int64_t> whole; whole.load(item, false))
+    return py::detail::cast_op<std::int64_t>(whole);
+  if (py::detail::make_caster<Cell> cell;
+      !py::isinstance<py::bytes>(item) && cell.load(item, false)) {
+    return py::detail::cast_op<Cell>(cell);
+  }
+  if (py::detail::make_caster<Path> path; path.load(item, true))
+    return py::detail::cast_op<Path>(path).string();
+  return py::str(item).cast<std::string>();
+}
+
+// `max_rounds` is --max-rounds, and `from_` is --from. None leaves an option out.
+void give_keywords(options::Table table, const py::dict& keywords) {
+  std::vector<std::string> keys;
+  for (const options::Option& option : table) keys.push_back(option.key());
+  for (const auto& [keyword, value] : keywords) {
+    auto key = keyword.cast<std::string>();
+    if (key.ends_with('_')) key.pop_back();
+    const auto option = std::ranges::find(table, key, &options::Option::key);
+    if (option == table.end()) throw py::value_error(unknown_name("option", key, keys));
+    if (value.is_none() || value.is(py::bool_(false))) continue;
+    std::vector<options::Value> values;
+    const bool is_text = py::isinstance<py::str>(value) || py::isinstance<py::bytes>(value);
+    if (!is_text && py::isinstance<py::iterable>(value) &&
+        option->kind != options::Option::Kind::cell) {
+      for (const py::handle item : value) values.push_back(value_of(item));
+    } else {
+      values.push_back(value_of(value));
+    }
+    if (values.empty() && option->count != options::Option::Count::repeated) {
+      throw options::OptionError(option->name, "its value is missing");
+    }
+    table.give(option->name, values);
+  }
+  table.check();
+}
+
+template <class Number, class Values, class Convert>
+py::array converted(const Values& values, Convert convert) {
   Array<Number> column = new_column<Number>(std::ssize(values));
-  std::ranges::copy(values, column.mutable_data());
+  std::ranges::transform(values, column.mutable_data(), convert);
   return column;
 }
 
-// Fills without the GIL.
-class Column {
- public:
-  explicit Column(const Field& field) : name_(field.column), type_(field.type) {}
-
-  const std::string& name() const { return name_; }
-
-  void add(const std::string& value) {
-    if (type_ == Field::Type::text) return texts_.push_back(value);
-    numbers_.push_back(parse_number<double>(value).value_or(NAN));
-    if (type_ == Field::Type::whole) add_whole(value);
-  }
-
-  py::array array() const {
-    if (type_ == Field::Type::text) return text_array();
-    if (type_ == Field::Type::number) return copied<double>(numbers_);
-    return is_unsigned_ ? copied<std::uint64_t>(wholes_) : copied<std::int64_t>(wholes_);
-  }
-
- private:
-  // As in pandas, a column with a gap has floats, and NaN there.
-  void add_whole(const std::string& value) {
-    if (const auto whole = parse_number<std::int64_t>(value)) {
-      wholes_.push_back(*whole);
-    } else if (const auto large = parse_number<std::uint64_t>(value)) {
-      wholes_.push_back(std::bit_cast<std::int64_t>(*large));
-      is_unsigned_ = true;
-    } else {
-      type_ = Field::Type::number;
-    }
-  }
-
-  py::array text_array() const {
-    py::list list;
-    for (const std::string& text : texts_) list.append(decoded(text));
-    return py::module_::import("numpy").attr("array")(list, "dtype"_a = "object");
-  }
-
-  std::string name_;
-  Field::Type type_;
-  bool is_unsigned_ = false;
-  std::vector<std::string> texts_;
-  std::vector<std::int64_t> wholes_;
-  std::vector<double> numbers_;
-};
-
-// Of rows that all have the same fields.
-class Columns {
- public:
-  void add(const experiments::Row& row) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      if (i == columns_.size()) columns_.emplace_back(row[i]);
-      columns_[i].add(row[i].value);
-    }
-  }
-
-  py::dict dict() const {
-    py::dict result;
-    for (const Column& column : columns_) result[decoded(column.name())] = column.array();
-    return result;
-  }
-
- private:
-  std::vector<Column> columns_;
-};
-
-// The line's operand is the map's file, or else only its name in the rows.
-using Ground = std::variant<std::monostate, const Map*, const Database*>;
-
-Map map_of(const cli::CommandLine& line, const Ground& ground) {
-  if (std::holds_alternative<std::monostate>(ground)) return cli::load_map(line, line.operand(0));
-  if (line.has("passable")) throw py::value_error("passable is only for a map's file");
-  const auto* const map = std::get_if<const Map*>(&ground);
-  return map != nullptr ? **map : std::get<const Database*>(ground)->map();
+py::array array_of(const ResultTable::Numbers& numbers) {
+  return converted<double>(numbers, std::identity());
 }
 
-mts::World world_of(const cli::CommandLine& line, const Ground& ground, const Map& map,
-                    Interrupts& interrupts) {
-  const Moves moves = cli::moves_argument(line);
-  if (const auto* const database = std::get_if<const Database*>(&ground)) {
-    if (line.has("moves") && (*database)->moves() != moves) {
-      throw py::value_error(concat("the database is not for ", line.text("moves"), " moves"));
-    }
-    return mts::World(**database);
+py::array array_of(const ResultTable::Wholes& wholes) {
+  using Whole = std::optional<std::uint64_t>;
+  if (std::ranges::count(wholes, Whole()) > 0) {  // as in pandas, a column with a gap has floats
+    return converted<double>(wholes,
+                             [](Whole whole) { return whole ? static_cast<double>(*whole) : NAN; });
   }
-  const BuildOptions options{
-      .moves = moves, .threads = cli::threads_argument(line), .progress = interrupts.progress()};
-  return {map, moves, [&map, options] { return build_database(map, options); }};
+  const auto value = [](Whole whole) { return whole.value_or(0); };
+  const bool is_large =
+      std::ranges::any_of(wholes, [&](Whole whole) { return value(whole) >> 63 != 0; });
+  return is_large ? converted<std::uint64_t>(wholes, value)
+                  : converted<std::int64_t>(wholes, value);
 }
 
-py::dict run_race(const Ground& ground, const cli::Words& words) {
-  const cli::Syntax syntax{"run", {"MAP"}, "", "", cli::with_race_options({cli::threads_option()})};
-  const cli::CommandLine line = cli::CommandLine::parse(syntax, words).value();
-  const Map map = map_of(line, ground);
-  const experiments::Race race =
-      cli::read_race(line, map);  // under the GIL, which guards the registries
-  Columns columns;
-  released([&] {
-    Interrupts interrupts;
-    const mts::World world = world_of(line, ground, map, interrupts);
-    const experiments::RaceSource source = cli::race_source(line, world.moves());
-    const auto record = [&](const experiments::Heat& heat) {
-      for (std::size_t hunter = 0; hunter < race.hunters.size(); ++hunter) {
-        columns.add(chase_row(source, race, heat, hunter));
-      }
-    };
-    experiments::RaceRunner(world, race).run(record, interrupts.progress());
-  });
-  return columns.dict();
+py::array array_of(const ResultTable::Texts& texts) {
+  py::list list;
+  for (const std::string& text : texts) list.append(decoded(text));
+  return py::module_::import("numpy").attr("array")(list, "dtype"_a = "object");
 }
 
-cli::Syntax scene_syntax() {
-  cli::Syntax syntax{"simulate", {"SCENE"}, "", "", {{"set", "KEY=VALUE...", ""}}};
-  for (const char* name : {"runs", "seed", "threads", "trace"}) {
-    syntax.options.push_back({name, "VALUE", ""});
+py::dict columns_of(const ResultTable& table) {
+  py::dict columns;
+  for (const auto& [name, values] : table.columns()) {
+    columns[decoded(name)] = std::visit([](const auto& each) { return array_of(each); }, values);
   }
-  return syntax;
+  return columns;
 }
 
-py::dict run_scene(const cli::Words& words) {
-  const cli::CommandLine line = cli::CommandLine::parse(scene_syntax(), words).value();
-  const std::uint64_t runs = line.count("runs", 1);
-  const std::uint64_t first_seed = line.count("seed", 0, 0 - runs);
-  const cli::OutputClaim claim = cli::check_output(line, "trace", {line.operand(0)});
-  experiments::SceneRun run{.scene = line.operand(0)};
-  expect_kind(run.scene, experiments::FileKind::scene);
-  Setting scene = Setting::read(run.scene);
-  for (const std::string& assignment : line.all("set")) {
-    scene.set(assignment);
-    run.settings += concat(run.settings.empty() ? "" : "; ", assignment);
-  }
-  experiments::SceneRunner runner(scene, cli::threads_argument(line));
-  Columns columns;
-  for (std::uint64_t done = 0; done < runs; ++done) {
-    run.seed = first_seed + done;
-    Trace trace;
-    const bool traced = done == 0 && line.has("trace");
-    const std::vector<double> values = runner.run(run.seed, traced ? &trace : nullptr);
-    if (traced) replay::write_trace(line.text("trace"), trace);
-    columns.add(scene_row(run, runner.metric_names(), values));
-  }
-  return columns.dict();
+py::object object_of(const nlohmann::ordered_json& value) {  // NOLINT(misc-no-recursion)
+  if (value.is_string()) return decoded(value.get_ref<const std::string&>());
+  if (value.is_boolean()) return py::bool_(value.get<bool>());
+  if (value.is_number_unsigned()) return py::int_(value.get<std::uint64_t>());
+  if (value.is_number()) return py::float_(value.get<double>());
+  if (value.is_null()) return py::none();
+  py::dict members;
+  for (const auto& member : value.items())
+    members[decoded(member.key())] = object_of(member.value());
+  if (value.is_array()) return py::list(members.attr("values")());
+  return members;
+}
+
+// Runs `call(observer)` without the GIL, and with an eye on Ctrl-C.
+template <class Call>
+auto observed(const py::object& progress, Call call) {
+  Interrupts interrupts;
+  Observer observer;
+  observer.progress = [&](const std::string& task, std::size_t done, std::size_t total) {
+    interrupts.check();
+    if (progress.is_none()) return;
+    const py::gil_scoped_acquire gil;
+    progress(decoded(task), done, total);
+  };
+  observer.warning = [](const std::string& text) {
+    const py::gil_scoped_acquire gil;
+    py::module_::import("warnings")
+        .attr("warn")(decoded(text), py::handle(PyExc_RuntimeWarning), 2);
+  };
+  const MayFork may_fork;
+  return released([&] { return call(observer); });
+}
+
+py::dict race(const std::variant<std::monostate, const Map*, const Database*>& held,
+              const Path& map, const py::object& progress, const py::dict& keywords) {
+  RaceOptions options{.map = map};
+  give_keywords(experiments::run_table(options), keywords);
+  return columns_of(observed(progress, [&](const Observer& observer) {
+    if (const auto* const database = std::get_if<const Database*>(&held))
+      return run_race(**database, options, observer).rows;
+    const auto* const own = std::get_if<const Map*>(&held);
+    return (own != nullptr ? run_race(**own, options, observer) : run_race(options, observer)).rows;
+  }));
+}
+
+py::dict scene(const Path& file, const py::object& progress, const py::dict& keywords) {
+  SceneRunOptions options{.scene = file};
+  give_keywords(experiments::scene_table(options), keywords);
+  return columns_of(
+      observed(progress, [&](const Observer& observer) { return run_scene(options, observer); }));
+}
+
+bool suite(const Path& file, const py::object& progress, const py::dict& keywords) {
+  SweepOptions options{.suite = file};
+  give_keywords(sweep::sweep_table(options), keywords);
+  return observed(progress, [&](const Observer& observer) { return run_sweep(options, observer); })
+      .leads;
+}
+
+py::object report_on(const Path& runs, const py::object& progress, const py::dict& keywords) {
+  ReportOptions options{.runs = runs};
+  give_keywords(report::report_table(options), keywords);
+  return object_of(observed(progress, [&](const Observer& observer) {
+    return report::report_json(make_report(options, observer));
+  }));
 }
 
 }  // namespace
 
 void bind_experiments(py::module_& module) {
-  module.def("run_race", &run_race, "ground"_a, "words"_a);
-  module.def("run_scene", &run_scene, "words"_a);
+  module.def("run_race", &race, "held"_a, "map"_a, "progress"_a, "options"_a);
+  module.def("run_scene", &scene, "scene"_a, "progress"_a, "options"_a);
+  module.def("run_sweep", &suite, "suite"_a, "progress"_a, "options"_a);
+  module.def("make_report", &report_on, "runs"_a, "progress"_a, "options"_a);
 }
 
 }  // namespace chase::python

@@ -11,5 +11,3 @@ target_link_libraries(chase_replay
 
 file(GLOB page_files CONFIGURE_DEPENDS page/*)
 chase_embed(chase_replay HEADER page_files.h NAMESPACE chase::replay FILES ${page_files})
-
-target_link_libraries(chase_cli PRIVATE chase_replay)

@@ -9,8 +9,8 @@
 #include <stdexcept>
 
 #include "cpd/support/text.h"
-#include "scenarios/experiments/numerals.h"
 #include "scenarios/replay/svg_stage.h"
+#include "scenarios/results/numerals.h"
 
 namespace chase::replay {
 namespace {

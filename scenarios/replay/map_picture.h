@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cpd/database/database.h"
-#include "scenarios/replay/svg.h"
+#include "scenarios/drawing/svg.h"
 
 namespace chase::replay {
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "cpd/harness/trace.h"
-#include "scenarios/replay/svg.h"
+#include "scenarios/drawing/svg.h"
 
 namespace chase::replay {
 

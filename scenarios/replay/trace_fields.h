@@ -108,6 +108,7 @@ void fields(Is<Trace::Frame> auto& frame, auto& field) {
   field("thoughts", frame.thoughts);
   field("marks", frame.marks);
   field("cells", frame.cells);
+  field("beliefs", frame.beliefs);
   field("links", frame.links);
   field("numbers", frame.numbers);
 }
@@ -137,6 +138,11 @@ void fields(Is<Trace> auto& trace, auto& field) {
   field("roadmap", trace.roadmap);
   field("terrain", trace.terrain);
   field("grid", trace.grid);
+  field("belief", trace.belief, Trace::Belief::truth);
+}
+
+constexpr auto names_of(Trace::Belief /*belief*/) {
+  return std::to_array<std::string_view>({"truth", "grid", "open"});
 }
 
 constexpr auto names_of(Trace::Shape::Kind /*kind*/) {

@@ -4,8 +4,8 @@
 
 #include "cpd/support/parallel.h"
 #include "cpd/support/text.h"
-#include "scenarios/experiments/numerals.h"
 #include "scenarios/report/chase_report.h"
+#include "scenarios/results/numerals.h"
 
 namespace chase::report {
 namespace {

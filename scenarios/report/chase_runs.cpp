@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "mts/registry.h"
+#include "scenarios/chases/chase_row.h"
 #include "scenarios/report/spellings.h"
 #include "scenarios/report/trials.h"
 
@@ -15,33 +16,18 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// A column of the setting, and the value of it that goes without saying.
-struct SettingColumn {
-  std::string_view name;
-  std::string_view plain;
-  bool enumerated = false;  ///< Its values are Chase's words, so their letter case says nothing.
-};
+using experiments::ChaseColumn;
 
-constexpr std::array<SettingColumn, 15> kSettings{{
-    {"prey", ""},
-    {"connectivity", ""},
-    {"overrun_mode", "", true},
-    {"hunter_count", "1"},
-    {"prey_count", "1"},
-    {"assign", "", true},
-    {"reassign", ""},
-    {"assign_by", "", true},
-    {"events", ""},
-    {"closed", "0"},
-    {"churn", "0"},
-    {"churn_rounds", ""},
-    {"churn_cost", ""},
-    {"sensor", ""},
-    {"sight", ""},
-}};
+std::vector<ChaseColumn> columns_for(ChaseColumn::Role role) {
+  std::vector<ChaseColumn> columns = experiments::chase_column_table();
+  std::erase_if(columns, [&](const ChaseColumn& column) { return column.role != role; });
+  return columns;
+}
 
-constexpr std::array kInstanceColumns{"instance", "seed",     "scenario", "max_rounds",
-                                      "hunter_x", "hunter_y", "prey_x",   "prey_y"};
+const std::vector<ChaseColumn>& setting_columns() {
+  static const std::vector<ChaseColumn> columns = columns_for(ChaseColumn::Role::setting);
+  return columns;
+}
 
 /// Without domains, each of this many maps or fewer stands for one.
 constexpr std::size_t kMostLoneMaps = 9;
@@ -64,16 +50,16 @@ class Numbering {
 };
 
 std::size_t setting_index(std::string_view name) {
-  return std::ranges::find(kSettings, name, &SettingColumn::name) - kSettings.begin();
+  return std::ranges::find(setting_columns(), name, &ChaseColumn::name) - setting_columns().begin();
 }
 
 // Whether a value says anything: how targets are assigned does not, where there is but one.
 bool worth_saying(const Words& setting, std::size_t index) {
   const auto plain = [&](std::string_view name) {
     const std::size_t i = setting_index(name);
-    return setting[i].empty() || setting[i] == kSettings[i].plain;
+    return setting[i].empty() || setting[i] == setting_columns()[i].plain;
   };
-  const std::string_view name = kSettings[index].name;
+  const std::string_view name = setting_columns()[index].name;
   if (name.find("assign") != std::string_view::npos && plain("prey_count")) return false;
   return !plain(name) && !(name.starts_with("churn_") && plain("churn"));
 }
@@ -83,14 +69,14 @@ void name_settings(const std::vector<Words>& settings, ChaseRuns& runs) {
   const auto say = [](std::string& text, std::string_view name, const std::string& value) {
     text += concat(text.empty() ? "" : ", ", name, '=', value.empty() ? "none" : value);
   };
-  for (std::size_t i = 0; i < kSettings.size() && !settings.empty(); ++i) {
+  for (std::size_t i = 0; i < setting_columns().size() && !settings.empty(); ++i) {
     const Words& first = settings.front();
     if (std::ranges::any_of(settings, [&](const Words& other) { return other[i] != first[i]; })) {
       for (std::size_t s = 0; s < settings.size(); ++s)
-        say(runs.settings[s], kSettings[i].name, settings[s][i]);
+        say(runs.settings[s], setting_columns()[i].name, settings[s][i]);
     } else if (std::ranges::any_of(settings,
                                    [&](const Words& one) { return worth_saying(one, i); })) {
-      say(runs.shared_settings, kSettings[i].name, first[i]);
+      say(runs.shared_settings, setting_columns()[i].name, first[i]);
     }
   }
 }
@@ -153,6 +139,7 @@ void sort_limits(ChaseRuns& runs) {
 template <class Registry>
 std::map<std::string, std::string> player_names(const Spellings& spellings,
                                                 const Registry& registry) {
+  const std::scoped_lock lock(detail::registry_mutex());
   const auto unified = spellings.unified({});
   const auto has_rival = [&](const std::string& spelt) {
     return std::ranges::any_of(unified, [&](const auto& other) {
@@ -180,8 +167,9 @@ class ChaseReader {
   ChaseReader(CsvReader& csv, const Words& metrics) : csv_(csv) {
     csv.need("instance");
     for (const std::string& metric : metrics) add_metric(metric);
-    for (const SettingColumn& column : kSettings) setting_.push_back(csv.find(column.name));
-    for (const char* name : kInstanceColumns) instance_.push_back(csv.find(name));
+    for (const ChaseColumn& column : setting_columns()) setting_.push_back(csv.find(column.name));
+    for (const ChaseColumn& column : columns_for(ChaseColumn::Role::instance))
+      instance_.push_back(csv.find(column.name));
   }
 
   ChaseRuns read(const Manifest& manifest) {
@@ -265,9 +253,9 @@ class ChaseReader {
 
   std::size_t find_batch() {
     Words setting;
-    for (std::size_t i = 0; i < kSettings.size(); ++i) {
+    for (std::size_t i = 0; i < setting_columns().size(); ++i) {
       const std::string value = csv_.label(setting_[i]);
-      setting.push_back(kSettings[i].enumerated ? lower_case(value) : value);
+      setting.push_back(setting_columns()[i].is_choice ? lower_case(value) : value);
     }
     return batch_number({settings_(setting), maps_({name(map_), std::string(csv_.text(passable_))}),
                          limit_number(), hunters_(name(hunter_))});

@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "cpd/harness/limit.h"
-#include "scenarios/experiments/comparison.h"
-#include "scenarios/experiments/tally.h"
 #include "scenarios/report/csv_reader.h"
 #include "scenarios/report/failures.h"
 #include "scenarios/report/manifest.h"
+#include "scenarios/results/comparison.h"
+#include "scenarios/results/tally.h"
 
 namespace chase::report {
 

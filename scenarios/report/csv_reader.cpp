@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "cpd/support/format_version.h"
-#include "scenarios/experiments/csv.h"
+#include "scenarios/results/csv.h"
 
 namespace chase::report {
 namespace {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cpd/support/progress.h"
 #include "scenarios/report/figure.h"
 #include "scenarios/report/table.h"
 
@@ -36,6 +37,12 @@ inline std::string file_of(const Figure& figure) { return "figures/" + figure.na
 inline std::string file_of(const Table& table, const char* extension) {
   return "tables/" + table.name + extension;
 }
+
+/// The report on a CSV file of chases or of scenes. A runs.csv is read with the manifest.json
+/// beside it, if there is one. `baseline` is a hunter or a variant, or empty for the default.
+/// `metrics` are columns to compare by, besides the usual ones.
+Document make_document(const std::filesystem::path& csv, const std::string& baseline,
+                       const std::vector<std::string>& metrics = {}, const Progress& progress = {});
 
 /// One self-contained page of under 5 MB. What does not fit is left to the files beside it.
 std::string page_html(const Document& document);

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "scenarios/drawing/markup.h"
 #include "scenarios/drawing/palette.h"
-#include "scenarios/experiments/markup.h"
 #include "scenarios/report/scale.h"
 
 // Only attributes carry style, since the programs that turn SVG into PDF read little CSS. What is

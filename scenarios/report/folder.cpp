@@ -13,7 +13,7 @@
 #include "cpd/support/error.h"
 #include "cpd/support/message.h"
 #include "cpd/support/text.h"
-#include "scenarios/experiments/cache_folder.h"
+#include "scenarios/files/cache_folder.h"
 #include "scenarios/report/file_names.h"
 #include "scenarios/report/own_files.h"
 

@@ -5,8 +5,8 @@
 
 #include "cpd/support/text.h"
 #include "report_files.h"
+#include "scenarios/drawing/markup.h"
 #include "scenarios/drawing/palette.h"
-#include "scenarios/experiments/markup.h"
 #include "scenarios/report/document.h"
 
 namespace chase::report {

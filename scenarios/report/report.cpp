@@ -1,128 +1,123 @@
 #include "scenarios/report/report.h"
 
 #include <algorithm>
+#include <cmath>
 
-#include "cpd/support/text.h"
-#include "scenarios/report/chase_report.h"
+#include <nlohmann/json.hpp>
+
+#include "scenarios/files/cache_folder.h"
+#include "scenarios/files/file_kind.h"
+#include "scenarios/files/output_files.h"
+#include "scenarios/options/common.h"
 #include "scenarios/report/file_names.h"
-#include "scenarios/report/scene_report.h"
+#include "scenarios/report/folder.h"
+#include "scenarios/report/publish.h"
+#include "scenarios/results/row_collector.h"
 
-namespace chase::report {
+namespace chase {
+namespace report {
 namespace {
 
-namespace fs = std::filesystem;
-
-Document analyse(const fs::path& path, const Manifest& manifest, const std::string& baseline,
-                 const std::vector<std::string>& metrics) {
-  CsvReader csv(path);
-  const auto checked = [&](auto runs) {
-    if (runs.rows == 0) csv.fail("there are no runs below the header");
-    return runs;
-  };
-  if (csv.find("scene") && !(csv.find("hunter") && csv.find("map"))) {
-    return scene_document(checked(read_scene_runs(csv, manifest, metrics)), manifest, baseline);
+ResultTable::Column column_of(const Table& table, std::size_t i) {
+  const Column& column = table.columns[i];
+  ResultTable::Texts texts;
+  ResultTable::Numbers numbers;
+  for (const std::vector<Cell>& row : table.rows) {
+    if (is_text(column.format)) texts.push_back(row[i].text);
+    numbers.push_back(std::isfinite(row[i].number.value) ? row[i].number.value : NAN);
   }
-  Document document =
-      chase_document(checked(read_chase_runs(csv, manifest, metrics)), manifest, baseline);
-  if (!manifest.figures.empty()) {
-    document.warnings.emplace_back(
-        "The suite's figures are left out: they draw scenes, not chases.");
+  if (is_text(column.format)) return {column.key, texts};
+  const auto is_no_count = [](double number) { return number < 0 || number >= 0x1p63; };
+  if (column.format != Format::count || std::ranges::any_of(numbers, is_no_count))
+    return {column.key, numbers};
+  ResultTable::Wholes wholes(numbers.size());
+  for (std::size_t row = 0; row < numbers.size(); ++row) {
+    if (!std::isnan(numbers[row])) wholes[row] = std::llround(numbers[row]);
   }
-  return document;
+  return {column.key, wholes};
 }
 
-Table text_table(Table table, const NamedTexts& rows) {
-  for (Column& column : table.columns) column.format = Format::text;
-  for (const auto& [name, text] : rows) table.rows.push_back({name, text});
-  return table;
-}
-
-Section provenance(const Manifest& manifest) {
-  NamedTexts facts = manifest.provenance;
-  for (const std::string& machine : manifest.machines) facts.emplace_back("Machine", machine);
-  return {.title = "Provenance",
-          .tables = {
-              text_table({"skipped", "Skipped", "", {{"name", "Name"}, {"reason", "Reason"}}},
-                         manifest.skipped),
-              text_table(
-                  {"provenance", "Build and machine", "", {{"item", "Item"}, {"value", "Value"}}},
-                  facts),
-              text_table({.name = "inputs",
-                          .title = "Inputs",
-                          .columns = {{"path", "Path"}, {"sha256", "SHA-256"}},
-                          .shown = Table::Shown::folded},
-                         manifest.inputs)}};
-}
-
-// Hunters that did not run back to back may have met the machine in different states.
-void mark_separate_runs(Document& document, const Manifest& manifest) {
-  if (manifest.batches.size() < 2) return;
-  std::string mark = "Times come from separate runs of the sweep:";
-  for (const std::vector<std::string>& batch : manifest.batches) {
-    for (const std::string& hunter : batch) {
-      mark += concat(' ', hunter, &hunter == &batch.back() ? ";" : ",");
-    }
-  }
-  mark.back() = '.';
-  document.warnings.push_back(mark + " Only hunters of one run were timed back to back.");
-  const auto is_time = [](const Column& column) {
-    return column.format == Format::nanoseconds || column.key.ends_with("time_ratio");
-  };
-  for (Section& section : document.sections) {
-    for (Table& table : section.tables) {
-      if (std::ranges::none_of(table.columns, is_time)) continue;
-      table.caption += concat(table.caption.empty() ? "" : " ", mark);
-    }
-  }
-}
-
-// What the reader must know before trusting any figure.
-std::vector<std::string> caveats(const Document& document, const Manifest& manifest) {
-  constexpr std::size_t kMostNames = 8;
-  std::vector<std::string> texts;
-  if (!manifest.complete)
-    texts.emplace_back("The sweep has not finished: these are its runs so far.");
-  if (!manifest.machines.empty()) {
-    texts.push_back(concat("The runs come from ", manifest.machines.size(),
-                           " unlike machines, whose times are pooled here."));
-  }
-  if (document.failed > 0) {
-    texts.push_back(
-        concat(counted(document.failed, "run"), " failed; the table of failures has the causes."));
-  }
-  std::string names;
-  for (std::size_t i = 0; i < std::min(manifest.skipped.size(), kMostNames); ++i) {
-    names += concat(i == 0 ? "" : ", ", manifest.skipped[i].first);
-  }
-  if (manifest.skipped.size() > kMostNames)
-    names += concat(" and ", manifest.skipped.size() - kMostNames, " more");
-  if (!names.empty()) texts.push_back(concat("Skipped: ", names, '.'));
-  return texts;
+experiments::OutputClaim claim_page(const std::filesystem::path& csv,
+                                    const std::filesystem::path& folder) {
+  std::error_code absent;
+  if (!exists(csv, absent)) return {};  // the report will say so, and should make no folder
+  if (!folder.empty()) experiments::make_folder(folder);
+  return experiments::OutputClaim(folder / kPageFile);
 }
 
 }  // namespace
 
-Document make_report(const fs::path& csv, const std::string& baseline,
-                     const std::vector<std::string>& metrics) {
-  if (csv.filename() == "runs.csv" && !fs::exists(csv) &&
-      fs::exists(csv.parent_path() / "journal")) {
-    throw InputError({csv.parent_path().string()},
-                     "this sweep has not finished; its command, without --shard, finishes it");
-  }
-  const fs::path beside = csv.parent_path() / "manifest.json";
-  const bool described = csv.filename() == "runs.csv" && fs::exists(beside);
-  const Manifest manifest = described ? read_manifest(beside) : Manifest{};
-
-  Document document = analyse(csv, manifest, baseline, metrics);
-  document.title = manifest.title.empty() ? "Report on " + csv.filename().string() : manifest.title;
-  document.complete = manifest.complete;
-  mark_separate_runs(document, manifest);
-  const std::vector<std::string> first = caveats(document, manifest);
-  document.warnings.insert(document.warnings.begin(), first.begin(), first.end());
-  document.sections.insert(document.sections.begin() + 1, {"Notes", manifest.notes});
-  document.sections.push_back(provenance(manifest));
-  name_files(document);
-  return document;
+options::Table report_table(ReportOptions& report) {
+  using namespace options;
+  return {
+      text("baseline", report.baseline, "NAME",
+           "the hunter or variant that the others are compared with (default: the suite's, else "
+           "mtscopa, else the first)"),
+      text("metric", report.metric, "NAME",
+           "also compare by this numeric column, such as expansions or path_cost; may be repeated")
+          .repeated(),
+      output_option(report.output, "the folder to write to (default: that of the runs)",
+                    Option::Kind::folder)};
 }
 
-}  // namespace chase::report
+Publication publish(ReportOptions options, const Observer& observer) {
+  report_table(options).check();
+  expect_kind(options.runs, experiments::FileKind::rows);
+  std::error_code absent;
+  const auto csv = is_directory(options.runs, absent) ? options.runs / "runs.csv" : options.runs;
+  const auto folder = options.output.empty() ? csv.parent_path() : options.output;
+  const experiments::OutputClaim claim = claim_page(csv, folder);
+  Publication publication{
+      make_document(csv, options.baseline, options.metric, observer.progress_of("reading")), {}};
+  publication.page = write_report(publication.document, folder);
+  for (const std::string& warning : publication.document.warnings) observer.warning(warning);
+  return publication;
+}
+
+Report report_of(const Publication& publication) {
+  const auto& [document, page] = publication;
+  Report report{document.kind,
+                document.rows,
+                document.failed,
+                document.complete,
+                document.baseline,
+                document.warnings,
+                page,
+                {},
+                {}};
+  for (const Section& section : document.sections) {
+    for (const Figure& figure : section.figures)
+      report.figures.push_back(page.parent_path() / file_of(figure));
+    for (const Table& table : section.tables) {
+      const Table flat = flattened(table);
+      std::vector<ResultTable::Column> columns;
+      columns.reserve(flat.columns.size());
+      for (std::size_t i = 0; i < flat.columns.size(); ++i) columns.push_back(column_of(flat, i));
+      report.tables[table.name] = ResultTable(std::move(columns));
+    }
+  }
+  return report;
+}
+
+nlohmann::ordered_json report_json(const Report& report) {
+  using Object = nlohmann::ordered_json;
+  Object tables = Object::object();
+  for (const auto& [name, table] : report.tables) tables[name] = experiments::rows_json(table);
+  return {{"kind", report.kind},
+          {"rows", report.rows},
+          {"failures", report.failures},
+          {"complete", report.complete},
+          {"baseline", report.baseline.empty() ? Object() : Object(report.baseline)},
+          {"warnings", report.warnings},
+          {"page", report.page},
+          {"figures", report.figures},
+          {"tables", tables}};
+}
+
+}  // namespace report
+
+Report make_report(const ReportOptions& options, const Observer& observer) {
+  return report::report_of(report::publish(options, observer));
+}
+
+}  // namespace chase

@@ -1,17 +1,39 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
-#include "scenarios/report/document.h"
+#include "scenarios/observer.h"
+#include "scenarios/results/result_table.h"
 
-namespace chase::report {
+namespace chase {
 
-/// The report on a CSV file of chases or of scenes. A runs.csv is read with the manifest.json
-/// beside it, if there is one. `baseline` is a hunter or a variant, or empty for the default.
-/// `metrics` are columns to compare by, besides the usual ones.
-Document make_report(const std::filesystem::path& csv, const std::string& baseline,
-                     const std::vector<std::string>& metrics = {});
+/// Each field is the option of `chase report` of that name; see docs/reference/reports.md.
+struct ReportOptions {
+  std::filesystem::path runs{};  ///< A sweep's folder, or a CSV file.
+  std::string baseline{};
+  std::vector<std::string> metric{};
+  std::filesystem::path output{};
+};
 
-}  // namespace chase::report
+/// What `chase report --json` prints.
+struct Report {
+  std::string kind;  ///< "chases" or "scenes".
+  std::size_t rows = 0;
+  std::size_t failures = 0;
+  bool complete = true;
+  std::string baseline;  ///< Empty if there is none.
+  std::vector<std::string> warnings;
+  std::filesystem::path page;
+  std::vector<std::filesystem::path> figures;
+  std::map<std::string, ResultTable> tables;
+};
+
+/// Writes the page, the tables and the figures, as `chase report` does. Throws
+/// std::invalid_argument for a bad option, InputError for a bad file, and IoError.
+Report make_report(const ReportOptions& options, const Observer& observer = {});
+
+}  // namespace chase

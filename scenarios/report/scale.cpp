@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "cpd/support/text.h"
-#include "scenarios/experiments/numerals.h"
+#include "scenarios/results/numerals.h"
 
 namespace chase::report {
 namespace {

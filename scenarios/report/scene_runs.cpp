@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "cpd/support/parallel.h"
-#include "scenarios/experiments/csv.h"
 #include "scenarios/report/spellings.h"
 #include "scenarios/report/trials.h"
+#include "scenarios/results/csv.h"
 
 namespace chase::report {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenarios/experiments/statistics.h"
+#include "scenarios/results/statistics.h"
 
 // The terms of statistics that every part of a report uses.
 namespace chase::report {

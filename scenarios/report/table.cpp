@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "scenarios/experiments/csv.h"
-#include "scenarios/experiments/numerals.h"
+#include "scenarios/results/csv.h"
+#include "scenarios/results/numerals.h"
 
 namespace chase::report {
 namespace {

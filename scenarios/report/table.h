@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "scenarios/experiments/comparison.h"
 #include "scenarios/report/statistics.h"
+#include "scenarios/results/comparison.h"
 
 namespace chase::report {
 

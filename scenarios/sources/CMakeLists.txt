@@ -9,4 +9,3 @@ add_library(chase_sources ${sources})
 target_link_libraries(chase_sources
   PUBLIC chase_experiments
   PRIVATE CURL::libcurl fmt::fmt LibArchive::LibArchive PNG::PNG ${YAML_CPP_LIBRARIES})
-target_link_libraries(chase_cli PRIVATE chase_sources)

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "cpd/support/text.h"
-#include "scenarios/experiments/cache_folder.h"
+#include "scenarios/files/cache_folder.h"
 #include "scenarios/sources/download.h"
 #include "scenarios/sources/map_archive.h"
 

@@ -9,7 +9,7 @@ target_compile_definitions(chase_sweep PRIVATE
   CHASE_VERSION="${PROJECT_VERSION}"
   CHASE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")
 target_link_libraries(chase_sweep
-  PUBLIC chase_experiments chase::build
+  PUBLIC chase_runs chase::build
   PRIVATE chase_report fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto ${CMAKE_DL_LIBS})
 
 # So that rows can be kept after a rebuild, unless it has changed Chase's prey.
@@ -32,5 +32,3 @@ if(chase_uses_mpi)
 else()
   target_sources(chase_sweep PRIVATE mpi_absent.cpp)
 endif()
-
-target_link_libraries(chase_cli PRIVATE chase_sweep)

@@ -1,30 +1,25 @@
 #include "scenarios/sweep/chase_experiment.h"
 
-#include <array>
 #include <set>
 
 #include <nlohmann/json.hpp>
 
 #include "cpd/harness/caches.h"
-#include "scenarios/sweep/ground.h"
+#include "scenarios/sweep/cached_world.h"
+#include "scenarios/sweep/child_process.h"
 #include "scenarios/sweep/suite.h"
 
 namespace chase::sweep {
 namespace {
 
-using experiments::Heat;
+using experiments::ChaseColumn;
+using experiments::InstanceChases;
 using experiments::RaceRunner;
 using experiments::Row;
 
-// What a chase takes with it when its worker dies. Zeros here would pass for measurements.
-constexpr auto kMeasures = std::to_array<std::string_view>(
-    {"moves", "rounds", "path_cost", "searches", "expansions", "setup_ns", "think_ns",
-     "max_move_ns", "overruns", "decisions", "forfeited_rounds", "prey_caught", "assign_ns",
-     "interruptions", "interrupted_ns"});
-
 // A hunter is made within its first job, so a constructor that crashes or hangs fails only that.
-std::unique_ptr<RaceRunner> runner_on(const Ground& ground, const experiments::Race& race) {
-  return std::make_unique<RaceRunner>(ground.world(), race,
+std::unique_ptr<RaceRunner> runner_on(const CachedWorld& cached, const experiments::Race& race) {
+  return std::make_unique<RaceRunner>(cached.world(), race,
                                       RaceRunner::Hunters::made_at_first_chase);
 }
 
@@ -40,65 +35,66 @@ Json facts_of(const std::optional<CachedDatabase>& cached) {
 class ChasePass final : public Pass {
  public:
   // Making the prey here loads what they share, once for all the workers.
-  ChasePass(const Ground& ground, const Venue::Meeting& meeting, std::size_t limit)
-      : ground_(ground),
-        meeting_(meeting),
+  ChasePass(const CachedWorld& cached, const SuiteRace& planned, std::size_t limit)
+      : cached_(cached),
+        planned_(planned),
         limit_(limit),
-        runner_(runner_on(ground, meeting.race)) {}
+        runner_(runner_on(cached, planned.race)) {}
 
   // A worker makes its own agents, or a timed move would pay for copying the parent's pages.
   void set_up_worker() override {
-    inherited_ = std::exchange(runner_, runner_on(ground_, meeting_.race));
-    ground_.touch();
+    inherited_ = std::exchange(runner_, runner_on(cached_, planned_.race));
+    cached_.touch();
     place_.reset();
   }
 
   Row run(std::size_t job) override {
-    runner_->run_chase(heat_of(job), hunter_of(job));
+    runner_->run_chase(chases_of(job), hunter_of(job));
     return row_of(job);
   }
 
   Row failed(std::size_t job, const std::string& cause) override {
-    heat_of(job).results[hunter_of(job)] = {.outcome = mts::Outcome::hunter_failed,
-                                            .failure = cause};
+    chases_of(job).results[hunter_of(job)] = {.outcome = mts::Outcome::hunter_failed,
+                                              .failure = cause};
     Row row = row_of(job);
-    for (experiments::Field& field : row) {
-      if (std::ranges::count(kMeasures, field.column) > 0) field.value.clear();
+    for (std::size_t i = 0; i < row.size(); ++i) {  // zeros would pass for measurements
+      if (experiments::chase_column_table()[i].role == ChaseColumn::Role::measure)
+        row[i].value.clear();
     }
     return row;
   }
 
  private:
-  std::size_t hunter_of(std::size_t job) const { return job % meeting_.race.hunters.size(); }
+  std::size_t hunter_of(std::size_t job) const { return job % planned_.race.hunters.size(); }
 
-  Heat& heat_of(std::size_t job) {
-    const std::size_t place = job / meeting_.race.hunters.size();
-    if (std::exchange(place_, place) != place) heat_ = runner_->open_heat(limit_, place);
-    return heat_;
+  InstanceChases& chases_of(std::size_t job) {
+    const std::size_t place = job / planned_.race.hunters.size();
+    if (std::exchange(place_, place) != place) chases_ = runner_->open_instance(limit_, place);
+    return chases_;
   }
 
   Row row_of(std::size_t job) const {
-    return chase_row(meeting_.source, meeting_.race, heat_, hunter_of(job));
+    return chase_row(planned_.source, planned_.race, chases_, hunter_of(job));
   }
 
-  const Ground& ground_;
-  const Venue::Meeting& meeting_;
+  const CachedWorld& cached_;
+  const SuiteRace& planned_;
   std::size_t limit_;
   std::unique_ptr<RaceRunner> runner_;
   std::unique_ptr<RaceRunner> inherited_;  // kept, so that its pages are not reused
-  std::optional<std::size_t> place_;       // of `heat_`
-  Heat heat_{};
+  std::optional<std::size_t> place_;       // of `chases_`
+  InstanceChases chases_{};
 };
 
 class ChaseExperiment final : public Experiment {
  public:
-  ChaseExperiment(std::vector<Venue> venues, DatabaseCache cache, Limit timeout)
-      : venues_(std::move(venues)), cache_(std::move(cache)), timeout_(std::move(timeout)) {
-    for (Venue& venue : venues_) {
-      for (Venue::Meeting& meeting : venue.meetings) {
-        forgive_constructors(meeting.race);
-        for (std::size_t limit = 0; limit < meeting.race.limits.size(); ++limit) {
-          passes_.push_back({&venue, &meeting, limit});
+  ChaseExperiment(std::vector<SuiteMap> suite_maps, DatabaseCache cache, Limit timeout)
+      : suite_maps_(std::move(suite_maps)), cache_(std::move(cache)), timeout_(std::move(timeout)) {
+    for (SuiteMap& suite_map : suite_maps_) {
+      for (SuiteRace& planned : suite_map.races) {
+        forgive_constructors(planned.race);
+        for (std::size_t limit = 0; limit < planned.race.limits.size(); ++limit) {
+          passes_.push_back({&suite_map, &planned, limit});
         }
       }
     }
@@ -110,21 +106,21 @@ class ChaseExperiment final : public Experiment {
     std::vector<PassSize> sizes;
     sizes.reserve(passes_.size());
     for (const Slot& pass : passes_) {
-      sizes.push_back({pass.meeting->race.instances.size(), pass.meeting->race.hunters.size()});
+      sizes.push_back({pass.planned->race.instances.size(), pass.planned->race.hunters.size()});
     }
     return sizes;
   }
 
   std::string settings() const override {
     std::string all;
-    for (const Slot& pass : passes_) all += pass.meeting->settings + "\n";
+    for (const Slot& pass : passes_) all += pass.planned->settings + "\n";
     return all;
   }
 
   std::vector<std::string> input_files() const override {
     std::vector<std::string> files;
     for (const Slot& pass : passes_) {
-      files.insert(files.end(), pass.meeting->input_files.begin(), pass.meeting->input_files.end());
+      files.insert(files.end(), pass.planned->input_files.begin(), pass.planned->input_files.end());
     }
     return files;
   }
@@ -132,7 +128,7 @@ class ChaseExperiment final : public Experiment {
   std::vector<std::string> agents(Side side) const override {
     std::vector<std::string> names;
     for (const Slot& pass : passes_) {
-      const experiments::Race& race = pass.meeting->race;
+      const experiments::Race& race = pass.planned->race;
       if (side == Side::prey) {
         names.push_back(race.prey.name);
       } else {
@@ -145,106 +141,105 @@ class ChaseExperiment final : public Experiment {
   bool has_time_limits() const override { return std::ranges::any_of(passes_, is_timed); }
 
   void prepare(Shard share) override {
-    for (std::size_t i = share.number - 1; i < venues_.size(); i += share.count) survey(venues_[i]);
+    for (std::size_t i = share.number - 1; i < suite_maps_.size(); i += share.count)
+      survey(suite_maps_[i]);
   }
 
   std::unique_ptr<Pass> open(std::size_t pass) override {
-    const auto& [venue, meeting, limit] = passes_[pass];
-    const Ground::Need need = survey(*venue).need;
-    const Ground& ground = ground_of(*venue);
-    ground.load(need);
-    auto opened = std::make_unique<ChasePass>(ground, *meeting, limit);
+    const auto& [suite_map, planned, limit] = passes_[pass];
+    survey(*suite_map);
+    const CachedWorld& cached = world_of(*suite_map);
+    for (const auto& hunter : planned->race.hunters) cached.load(hunter.needs);
+    auto opened = std::make_unique<ChasePass>(cached, *planned, limit);
     // Each limit repeats the same chases, and would otherwise find their memory in the cache.
-    if (limit > 0) evict_caches(ground.world().map().cell_count());
+    if (limit > 0) evict_caches(cached.world().map().cell_count());
     return opened;
   }
 
   void describe(Json& manifest) const override {
     std::set<std::uint64_t> seeds;
-    for (const Slot& pass : passes_) seeds.insert(pass.meeting->race.seed);
+    for (const Slot& pass : passes_) seeds.insert(pass.planned->race.seed);
     manifest.update({{"kind", "chases"},
                      {"seeds", seeds},
-                     {"baseline", passes_.front().meeting->race.hunters.front().name}});
-    for (std::size_t i = 0; i < venues_.size(); ++i) describe_map(venues_[i], manifest["maps"][i]);
+                     {"baseline", passes_.front().planned->race.hunters.front().name}});
+    for (std::size_t i = 0; i < suite_maps_.size(); ++i)
+      describe_map(suite_maps_[i], manifest["maps"][i]);
   }
 
  private:
   struct Slot {
-    const Venue* venue;
-    const Venue::Meeting* meeting;
+    const SuiteMap* suite_map;
+    const SuiteRace* planned;
     std::size_t limit;
   };
 
-  struct Survey {
-    Ground::Need need;
-    Json database_facts;
-  };
-
   static bool is_timed(const Slot& pass) {
-    return pass.meeting->race.limits[pass.limit].unit == Limit::Unit::nanoseconds;
+    return pass.planned->race.limits[pass.limit].unit == Limit::Unit::nanoseconds;
   }
 
   // One at a time, so that a suite needs the memory of its largest map alone.
-  Ground& ground_of(const Venue& venue) {
-    if (std::exchange(open_venue_, &venue) != &venue) {
-      ground_.emplace(venue.name, venue.map, venue.moves, cache_);
+  CachedWorld& world_of(const SuiteMap& suite_map) {
+    if (std::exchange(open_map_, &suite_map) != &suite_map) {
+      cached_.emplace(suite_map.name, suite_map.map, suite_map.moves, cache_);
     }
-    return *ground_;
+    return *cached_;
   }
 
-  // Tries out every agent, which finds their objections and builds the databases that they need.
-  const Survey& survey(const Venue& venue) {
-    if (surveys_.contains(&venue)) return surveys_.at(&venue);
-    Ground& ground = ground_of(venue);
+  // Builds the databases that the agents need, and finds their objections.
+  void survey(const SuiteMap& suite_map) {
+    if (database_facts_.contains(&suite_map)) return;
+    const CachedWorld& cached = world_of(suite_map);
     std::set<std::string> tried;
     try {
-      for (const Venue::Meeting& meeting : venue.meetings) {
-        runner_on(ground, meeting.race);
-        for (const auto& hunter : meeting.race.hunters) {
-          if (tried.insert(hunter.name).second) ground.try_out(hunter, timeout_);
+      for (const SuiteRace& planned : suite_map.races) {
+        runner_on(cached, planned.race);
+        for (const auto& hunter : planned.race.hunters) {
+          cached.load(hunter.needs);
+          if (tried.insert(hunter.name).second) try_out(hunter, cached.world());
         }
       }
     } catch (const std::invalid_argument& error) {
-      venue.entry->fail(error.what());
+      suite_map.entry->fail(error.what());
     }
-    return surveys_.emplace(&venue, Survey{ground.loaded(), facts_of(ground.cached())})
-        .first->second;
+    database_facts_.emplace(&suite_map, facts_of(cached.cached()));
   }
 
-  void describe_map(const Venue& venue, Json& facts) const {
-    facts.update({{"name", venue.name},
-                  {"path", venue.meetings.front().source.map},
-                  {"moves", static_cast<int>(venue.moves)},
-                  {"width", venue.map.width()},
-                  {"height", venue.map.height()},
-                  {"nodes", venue.map.passable_cells().size()}});
-    if (surveys_.contains(&venue)) facts.update(surveys_.at(&venue).database_facts);
+  // Throws what its constructor throws. A crash or a hang is left for its chases to find.
+  void try_out(const mts::HunterRegistry::Choice& hunter, const mts::World& world) const {
+    ChildProcess trial([&] { hunter.make(world); });
+    if (trial.ends_within(timeout_, [&] { cache_.observer.progress("waiting", 0, 0); }))
+      trial.finish();
+  }
+
+  void describe_map(const SuiteMap& suite_map, Json& facts) const {
+    facts.update({{"name", suite_map.name},
+                  {"path", suite_map.races.front().source.map},
+                  {"moves", static_cast<int>(suite_map.moves)},
+                  {"width", suite_map.map.width()},
+                  {"height", suite_map.map.height()},
+                  {"nodes", suite_map.map.passable_cells().size()}});
+    if (database_facts_.contains(&suite_map)) facts.update(database_facts_.at(&suite_map));
     for (const char* key : {"domain", "published"}) {
       facts.erase(key);
-      if (const Setting* value = venue.entry->find(key)) facts[key] = to_json(*value);
+      if (const Setting* value = suite_map.entry->find(key)) facts[key] = to_json(*value);
     }
   }
 
-  std::vector<Venue> venues_;
+  std::vector<SuiteMap> suite_maps_;
   DatabaseCache cache_;
   Limit timeout_;
   std::vector<Slot> passes_;
-  const Venue* open_venue_ = nullptr;
-  std::optional<Ground> ground_;
-  std::map<const Venue*, Survey> surveys_;
+  const SuiteMap* open_map_ = nullptr;
+  std::optional<CachedWorld> cached_;
+  std::map<const SuiteMap*, Json> database_facts_;  // of those that are surveyed
 };
 
 }  // namespace
 
-bool is_result(std::string_view column) {
-  constexpr auto kOthers = std::to_array<std::string_view>(
-      {"start_distance", "outcome", "captured", "failure", "move_ns_histogram"});
-  return std::ranges::count(kMeasures, column) + std::ranges::count(kOthers, column) > 0;
-}
-
-std::unique_ptr<Experiment> chase_experiment(std::vector<Venue> venues, DatabaseCache cache,
+std::unique_ptr<Experiment> chase_experiment(std::vector<SuiteMap> suite_maps, DatabaseCache cache,
                                              Limit timeout) {
-  return std::make_unique<ChaseExperiment>(std::move(venues), std::move(cache), std::move(timeout));
+  return std::make_unique<ChaseExperiment>(std::move(suite_maps), std::move(cache),
+                                           std::move(timeout));
 }
 
 }  // namespace chase::sweep

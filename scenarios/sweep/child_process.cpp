@@ -87,13 +87,14 @@ ChildProcess::~ChildProcess() {
   reap();
 }
 
-bool ChildProcess::ends_within(std::chrono::nanoseconds time) const {
+bool ChildProcess::ends_within(const Limit& time, const std::function<void()>& meanwhile) const {
   // In slices, so that a process that was suspended has lost only one of them.
-  constexpr std::chrono::milliseconds kSlice(500);
+  constexpr int kSliceMs = 100;
   pollfd end{end_signal(), POLLIN, 0};
-  for (auto left = std::chrono::ceil<std::chrono::milliseconds>(time); left.count() > 0;
-       left -= kSlice) {
-    if (::poll(&end, 1, static_cast<int>(std::min(left, kSlice).count())) > 0) return true;
+  for (std::uint64_t ms = 0; time.unit == Limit::Unit::none || ms * 1'000'000 < time.amount;
+       ms += kSliceMs) {
+    if (::poll(&end, 1, kSliceMs) > 0) return true;
+    meanwhile();
   }
   return false;
 }

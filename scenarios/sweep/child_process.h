@@ -2,11 +2,11 @@
 
 #include <sys/types.h>
 
-#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
 
+#include "cpd/harness/limit.h"
 #include "cpd/support/descriptor.h"
 
 namespace chase::sweep {
@@ -23,7 +23,8 @@ class ChildProcess {
   /// Becomes readable when the child ends.
   int end_signal() const { return messages_.number(); }
 
-  bool ends_within(std::chrono::nanoseconds time) const;
+  /// Calls `meanwhile` now and then.
+  bool ends_within(const Limit& time, const std::function<void()>& meanwhile) const;
   void kill() const;
 
   /// Waits for the end. Throws what the function threw, as the same kind of error. If it did not

@@ -4,6 +4,22 @@
 
 namespace chase::sweep {
 
+void join_launched_ranks(const std::filesystem::path& output, bool alone,
+                         const Observer& observer) {
+  leave_ranks();
+  const Launch launch = read_launch();
+  if (alone || launch.kind == Launch::Kind::alone) return;
+  if (launch.kind == Launch::Kind::bystander) {
+    return observer.warning(
+        "working alone despite " + launch.evidence +
+        ", since no other task runs this command; put mpirun before it to use them");
+  }
+  if (launch.kind == Launch::Kind::task)
+    launch.refuse("they have no MPI; use mpirun, or srun --mpi=pmix");
+  std::error_code unusable;  // which the check of the output says
+  join_ranks(launch, weakly_canonical(absolute(output, unusable), unusable) / "");
+}
+
 void together(const std::function<void()>& step) {
   std::exception_ptr error;
   try {

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <exception>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 
 #include "cpd/build/shards.h"
+#include "scenarios/observer.h"
 #include "scenarios/sweep/launcher.h"
 
 // The processes that mpirun started together. Without mpirun there is one, and MPI is never called.
@@ -17,11 +19,12 @@ namespace chase::sweep {
 /// is called, each process works alone. Throws std::invalid_argument if the ranks are out of reach.
 void join_ranks(const Launch& launch, const std::string& job);
 
+/// Joins the ranks that write to the same `output`, if a launcher started any, unless this process
+/// is to work `alone`.
+void join_launched_ranks(const std::filesystem::path& output, bool alone, const Observer& observer);
+
 /// Has this process work alone again.
 void leave_ranks();
-
-/// For a process that will end without running its destructors.
-void end_mpi();
 
 /// Whether every rank gives the same text.
 bool all_ranks_agree(const std::string& text);
@@ -37,7 +40,9 @@ Shard rank_among_neighbours(std::uint32_t key);
 std::optional<std::uint32_t> first_rank_with(bool condition);
 
 /// Leaves the message and the exit code to the first rank that failed.
-struct AnotherRankFailed : std::exception {};
+struct AnotherRankFailed : std::exception {
+  const char* what() const noexcept override { return "another rank failed, and says why"; }
+};
 
 /// Runs `step` and waits for all the ranks. If it throws in any, the first of those gets its error,
 /// and the others AnotherRankFailed.

@@ -10,7 +10,7 @@
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/descriptor.h"
 #include "cpd/support/mapped_file.h"
-#include "scenarios/experiments/cache_folder.h"
+#include "scenarios/files/cache_folder.h"
 #include "scenarios/sweep/sha256.h"
 
 namespace chase::sweep {
@@ -48,10 +48,18 @@ struct CacheRequest {
   std::function<Database(const Progress&)> build;
 };
 
+std::string digest_of(const Map& map) {
+  std::string text = format_map(map);
+  for (std::size_t i = 0; map.has_terrain() && i < map.cell_count(); ++i) {
+    text += std::to_string(map.cost_percent(map.cell_at(i))) + ' ';
+  }
+  return sha256(text).substr(0, 32);
+}
+
 CachedDatabase open_or_build(const DatabaseCache& cache, const CacheRequest& request) {
-  const std::string stem = cache.folder / concat(sha256(format_map(request.map)).substr(0, 32),
-                                                 "-moves", static_cast<int>(request.moves),
-                                                 "-format", kFormatVersion, request.suffix);
+  const std::string stem =
+      cache.folder / concat(digest_of(request.map), "-moves", static_cast<int>(request.moves),
+                            "-format", kFormatVersion, request.suffix);
   const auto try_to_open = [&]() -> std::optional<CachedDatabase> {
     try {
       return open_entry(stem, request.map, request.moves);
@@ -63,11 +71,14 @@ CachedDatabase open_or_build(const DatabaseCache& cache, const CacheRequest& req
   try {
     experiments::make_folder(cache.folder);
     const Descriptor builder = Descriptor::append_to(stem + ".lock");
-    builder.lock([&] { cache.on_wait(request.subject); });
+    for (bool first = true; !builder.try_lock(); first = false) {
+      if (first) cache.observer.warning("waiting for another chase to build " + request.subject);
+      cache.observer.progress("waiting", 0, 0);
+    }
     if (auto entry = try_to_open()) return *entry;
     check_writable(stem + ".cpd");
-    cache.watch_build(request.subject, [&](const Progress& progress) {
-      build_entry(stem, [&] { return request.build(progress); });
+    build_entry(stem, [&] {
+      return request.build(cache.observer.progress_of("building " + request.subject));
     });
   } catch (const IoError& error) {
     throw IoError(concat(error.what(), "; --cache chooses another folder"));

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <string>
 
 #include "cpd/build/build.h"
 #include "cpd/support/shared_array.h"
+#include "scenarios/observer.h"
 
 namespace chase::sweep {
 
@@ -24,11 +24,7 @@ struct CachedDatabase {
 /// damaged is built, while other processes that want it wait.
 struct DatabaseCache {
   std::filesystem::path folder;
-
-  /// Runs a build, showing its progress. `subject` says what is built.
-  std::function<void(const std::string& subject, const std::function<void(const Progress&)>& build)>
-      watch_build;
-  std::function<void(const std::string& subject)> on_wait;
+  const Observer& observer;
 
   CachedDatabase database(const std::string& name, const Map& map, Moves moves) const;
 

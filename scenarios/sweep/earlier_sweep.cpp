@@ -91,11 +91,17 @@ const std::string& value_in(const Row& row, std::string_view column) {
   return std::ranges::find(row, column, &Field::column)->value;
 }
 
+bool is_result(std::size_t column) {
+  using Role = experiments::ChaseColumn::Role;
+  const Role role = experiments::chase_column_table()[column].role;
+  return role == Role::outcome || role == Role::measure;
+}
+
 // What tells a chase from every other of a suite: the columns that are no results.
 std::string chase_key(const Row& row) {
   std::string key;
-  for (const Field& field : row) {
-    if (!is_result(field.column)) key.append(field.value).append("\n");
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    if (!is_result(i)) key.append(row[i].value).append("\n");
   }
   return key;
 }
@@ -108,13 +114,13 @@ void read_rows(Input input, const Row& columns,
   for (const Field& field : columns) places.push_back(csv.find(field.column));
   for (Row row = columns; csv.next(); take(row, csv)) {
     for (std::size_t i = 0; i < row.size(); ++i) {
-      if (!places[i] && !is_result(row[i].column)) continue;
+      if (!places[i] && !is_result(i)) continue;
       const bool number = row[i].type != Field::Type::text;
       if (number && !csv.blank(places[i]) && !csv.number(places[i])) {
         csv.fail(concat(row[i].column, " must be a number, not ", quote(csv.text(places[i]))));
       }
       // A spreadsheet or pandas may have saved 4 as 4.0.
-      const bool respell = number && (!is_result(row[i].column) || csv.blank(places[i]) ||
+      const bool respell = number && (!is_result(i) || csv.blank(places[i]) ||
                                       !parse_number<double>(csv.text(places[i])));
       row[i].value = respell ? csv.label(places[i]) : std::string(csv.text(places[i]));
     }

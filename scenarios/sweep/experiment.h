@@ -9,20 +9,20 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "cpd/build/shards.h"
-#include "scenarios/experiments/csv.h"
+#include "scenarios/results/csv.h"
 #include "scenarios/sweep/code.h"
 
 namespace chase::sweep {
 
 using Json = nlohmann::ordered_json;
 
-/// A job makes one row. The jobs of a heat run back to back in one worker, so that noise falls on
+/// A job makes one row. The jobs of a block run back to back in one worker, so that noise falls on
 /// them alike, and they take turns to go first.
 struct PassSize {
-  std::size_t heats = 0;
-  std::size_t jobs_in_heat = 1;
+  std::size_t blocks = 0;
+  std::size_t jobs_in_block = 1;
 
-  std::size_t jobs() const { return heats * jobs_in_heat; }
+  std::size_t jobs() const { return blocks * jobs_in_block; }
 };
 
 /// Jobs that share their set-up, numbered from 0.

@@ -10,7 +10,7 @@
 #include "cpd/support/mapped_file.h"
 #include "cpd/support/message.h"
 #include "cpd/support/text.h"
-#include "scenarios/experiments/cache_folder.h"
+#include "scenarios/files/cache_folder.h"
 
 namespace chase::sweep {
 namespace {

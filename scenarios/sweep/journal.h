@@ -10,7 +10,7 @@
 #include "cpd/build/shards.h"
 #include "cpd/support/descriptor.h"
 #include "cpd/support/shared_array.h"
-#include "scenarios/experiments/csv.h"
+#include "scenarios/results/csv.h"
 
 // The rows of an unfinished sweep: a folder with a file for each shard, named after its series. A
 // record is one write with a checksum, so a kill loses at most the one in hand.

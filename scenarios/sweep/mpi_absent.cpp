@@ -9,8 +9,6 @@ void join_ranks(const Launch& launch, const std::string& /*job*/) {
 
 void leave_ranks() {}
 
-void end_mpi() {}
-
 bool all_ranks_agree(const std::string& /*text*/) { return true; }
 
 Shard own_rank() { return {}; }

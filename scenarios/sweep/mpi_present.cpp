@@ -78,8 +78,6 @@ void leave_ranks() {
   if (joined()) MPI_Comm_free(&team);
 }
 
-void end_mpi() { session.reset(); }
-
 bool all_ranks_agree(const std::string& text) {
   if (!joined()) return true;
   const std::vector<std::string> hashes = gather(text, team);

@@ -10,7 +10,7 @@
 #include "cpd/support/format_version.h"
 #include "cpd/support/input_file.h"
 #include "cpd/support/text.h"
-#include "scenarios/experiments/cache_folder.h"
+#include "scenarios/files/cache_folder.h"
 #include "scenarios/report/folder.h"
 #include "scenarios/sweep/machine.h"
 

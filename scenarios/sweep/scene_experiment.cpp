@@ -7,9 +7,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "scenarios/experiments/file_kind.h"
-#include "scenarios/experiments/scene_row.h"
-#include "scenarios/experiments/scene_runner.h"
+#include "scenarios/files/file_kind.h"
+#include "scenarios/runs/scene_row.h"
+#include "scenarios/runs/scene_runner.h"
 
 namespace chase::sweep {
 namespace {

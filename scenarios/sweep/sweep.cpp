@@ -1,174 +1,136 @@
 #include "scenarios/sweep/sweep.h"
 
-#include <algorithm>
-#include <stdexcept>
+#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 
-#include "cpd/support/error.h"
-#include "cpd/support/message.h"
-#include "cpd/support/text.h"
+#include "scenarios/files/cache_folder.h"
+#include "scenarios/files/file_kind.h"
+#include "scenarios/options/common.h"
+#include "scenarios/report/manifest.h"
 #include "scenarios/sweep/cluster.h"
-#include "scenarios/sweep/crew.h"
-#include "scenarios/sweep/recipe.h"
-#include "scenarios/sweep/results_folder.h"
-#include "scenarios/sweep/workers.h"
+#include "scenarios/sweep/scene_experiment.h"
+#include "scenarios/sweep/suite_races.h"
+#include "scenarios/sweep/sweep_runner.h"
 
-namespace chase::sweep {
+namespace chase {
+namespace sweep {
 namespace {
 
-// Shards take the heats in turn, so each gets its share of every map, long chases and short.
-std::vector<std::vector<bool>> wanted_jobs(const Experiment& experiment, Shard shard,
-                                           const JournalContents& known) {
-  std::vector<std::vector<bool>> passes;
-  std::size_t heats = 0;
-  std::size_t jobs = 0;
-  for (const PassSize size : experiment.passes()) {
-    std::vector<bool>& wanted = passes.emplace_back(size.jobs());
-    for (std::size_t job = 0; job < size.jobs(); ++job) {
-      const std::size_t heat = heats + job / size.jobs_in_heat;
-      wanted[job] = heat % shard.count == shard.number - 1 && !known.has(jobs + job);
-    }
-    heats += size.heats;
-    jobs += size.jobs();
+Suite read_suite(const SweepOptions& options) {
+  expect_kind(options.suite, experiments::FileKind::suite);
+  Setting root = Setting::read(options.suite);
+  for (const std::string& assignment : options.set) root.set(assignment);
+  return {std::move(root), options.profile};
+}
+
+void describe_published(const Setting& suite, Json& manifest) {
+  const Setting* const published = suite.find("published");
+  if (published == nullptr) return;
+  for (const Setting* figure : published->items()) {
+    figure->allow_only({"domain", "hunter", "limit", "overrun_percent"});
+    manifest["published"].push_back({{"domain", figure->at("domain").text()},
+                                     {"hunter", figure->at("hunter").text()},
+                                     {"limit", figure->at("limit").text()},
+                                     {"overrun_percent", figure->at("overrun_percent").number(0)}});
   }
-  return passes;
 }
 
-// Returns the most workers that ran at once. Cores are claimed anew for each pass, since others
-// may have come free. No rank holds any while it waits for the rest, which may need them.
-std::size_t run_passes(Experiment& experiment, const std::vector<std::vector<bool>>& wanted,
-                       const JournalWriter& journal, const SweepOptions& options,
-                       const std::function<void()>& on_wait) {
-  const std::vector<PassSize> sizes = experiment.passes();
-  std::size_t total = 0;
-  for (const std::vector<bool>& jobs : wanted) total += std::ranges::count(jobs, true);
-  std::size_t first_job = 0;
-  std::size_t done = 0;
-  std::size_t most_workers = 0;
-  using Use = CoreClaim::Use;
-  Use use = experiment.has_time_limits() ? Use::timed : Use::untimed;
-  for (std::size_t pass = 0; pass < sizes.size(); first_job += sizes[pass++].jobs()) {
-    const std::size_t count = std::ranges::count(wanted[pass], true);
-    if (count == 0) continue;
-    const CoreClaim cores(options.workers, use, on_wait);
-    if (cores.is_shared() && std::exchange(use, Use::sharing) != Use::sharing) {
-      options.warn(
-          "no core is free, so this sweep shares them with another that has no time "
-          "limits; that slows both, but changes no move");
-    }
-    most_workers = std::max(most_workers, cores.seats().size());
-    run_in_workers(
-        *experiment.open(pass), sizes[pass], wanted[pass],
-        {cores.seats(), options.timeout, options.on_long_job},
-        [&](std::size_t job, const experiments::Row& row) {
-          journal.add(first_job + job, journal_entry(row));
-        },
-        [&](std::size_t done_in_pass) {
-          if (options.progress) options.progress(done + done_in_pass, total);
-        });
-    done += count;
+std::unique_ptr<Experiment> read_chases(const Suite& suite, const SweepOptions& options,
+                                        const Observer& observer, Json& manifest) {
+  const std::filesystem::path cache = experiments::cache_folder(options.cache);
+  std::vector<std::filesystem::path> folders = options.maps;
+  for (const auto& folder : folders) {
+    if (!is_directory(folder)) throw InputError({folder}, "there is no such folder");
   }
-  return most_workers;
+  folders.push_back(cache / "maps");
+  SuiteRaces races = read_suite_races(suite, folders, observer);
+  for (const auto& [name, reason] : races.skipped) {
+    if (own_rank().number == 1) observer.warning(concat("skipping ", name, ": ", reason));
+    manifest["skipped"].push_back({{"name", name}, {"reason", reason}});
+  }
+  describe_published(suite.root(), manifest);
+  return chase_experiment(std::move(races.suite_maps), {cache / "databases", observer},
+                          options.timeout);
 }
 
-Json agreed_recipe(const Experiment& experiment, const SweepOptions& options) {
-  Json recipe;
-  together([&] {
-    recipe = recipe_of(experiment, options.program);
-    check_names(options.keep, recipe);
-  });
-  const bool same = all_ranks_agree(recipe.at("fingerprint"));
-  together([&] {
-    if (same) return;
-    throw std::invalid_argument(
-        concat("the ranks differ in their suites, inputs or code, so their "
-               "rows cannot join in ",
-               options.folder.string(), "; start them alike, or give each its own --output"));
-  });
-  return recipe;
+std::unique_ptr<Experiment> read_scenes(const Suite& suite) {
+  if (const Setting* figures = suite.root().find("figure")) {
+    for (const Setting* figure : figures->items())
+      report::check_figure(*figure, to_json(*figure).dump());
+  }
+  return scene_experiment(suite);
 }
 
-// Notes, figures and published values may be edited after a sweep, with no need to repeat it.
-void redescribe(const ResultsFolder& folder, const Json& finished, const Json& description,
-                const Experiment& experiment) {
-  Json manifest = finished;
-  for (const char* key : {"notes", "figures", "published"}) manifest.erase(key);
-  manifest.update(description);
-  experiment.describe(manifest);
-  // Without regard to order, which an erased and restored key would change.
-  if (nlohmann::json(manifest) != nlohmann::json(finished)) folder.write_manifest(manifest);
+SweepSummary run_suite(const SweepOptions& options, const Observer& observer) {
+  const std::string program = program_code();  // before MPI loads its plug-ins
+  join_launched_ranks(options.output, options.alone || options.shard, observer);
+  std::optional<Suite> suite;
+  std::unique_ptr<Experiment> experiment;
+  Json manifest;
+  together([&] {
+    suite = read_suite(options);
+    manifest = suite->description();
+    experiment = suite->root().find("scene") != nullptr
+                     ? read_scenes(*suite)
+                     : read_chases(*suite, options, observer, manifest);
+  });
+  return run_experiment(*experiment, manifest, program, options, observer);
 }
 
 }  // namespace
 
-SweepSummary run_sweep(Experiment& experiment, Json manifest, SweepOptions options) {
-  const Shard rank = own_rank();
-  const Shard shard = options.shard.value_or(rank);
-  ResultsFolder folder(options.folder, agreed_recipe(experiment, options), options.keep);
-  SweepSummary summary{.rows = job_count(experiment), .leads = rank.number == 1};
-  if (!summary.leads) options.progress = {};
-  const std::function<void()> on_wait = [&, said = !summary.leads]() mutable {
-    if (std::exchange(said, true)) return;
-    options.warn("other sweeps, running or suspended, hold every core; waiting for one");
+options::Table sweep_table(SweepOptions& sweep) {
+  using namespace options;
+  return {
+      output_option(sweep.output, "the folder for the results", Option::Kind::folder).required(),
+      text("profile", sweep.profile, "NAME", "one of the suite's profiles (default: its first)"),
+      text("set", sweep.set, "KEY=VALUE", "replace a value of the suite; may be repeated")
+          .repeated(),
+      folder("maps", sweep.maps, "another folder to seek maps in; may be repeated").repeated(),
+      whole("workers", sweep.workers, "N", "worker processes (default: one a core)", 1, 1024),
+      duration("timeout", sweep.timeout, "fail a chase or a run that takes longer; may be none"),
+      shard_option(sweep.shard, "run share I of N; a last sweep without --shard joins them"),
+      flag("restart", sweep.restart, "run everything anew, and replace what the folder holds")
+          .excludes({"shard", "keep"}),
+      text("keep", sweep.keep, "NAME,...",
+           "keep these hunters' rows in the folder, and make the others' anew"),
+      text("keep-prey", sweep.keep_prey, "NAME,...",
+           "with --keep: prey that play as they did, though their code differs")
+          .needs("keep"),
+      alone_option(sweep.alone),
+      cache_option(sweep.cache)};
+}
+
+}  // namespace sweep
+
+SweepSummary run_sweep(const SweepOptions& options, const Observer& observer) {
+  SweepOptions checked = options;
+  sweep::sweep_table(checked).check();
+  std::string how_to_resume;
+  Observer own = observer;
+  own.last_words = [&](const std::string& text) { observer.last_words(how_to_resume = text); };
+  // A worker may build what its hunter did not declare.
+  own.progress = [&, parent = ::getpid()](const std::string& task, std::size_t done,
+                                          std::size_t total) {
+    if (::getpid() == parent) observer.progress(task, done, total);
   };
-
-  std::optional<Json> finished;
-  together([&] {
-    options.workers = crew_size(options.workers, experiment.has_time_limits());
-    if (!summary.leads) return;
-    folder.occupy(options.shard ? Descriptor::Lock::shared : Descriptor::Lock::alone);
-    if (!options.restart) finished = folder.finished_manifest();
-  });
-  if (first_rank_with(finished.has_value())) {
-    summary.resumed = summary.done = summary.rows;
-    if (finished && !options.shard) {
-      summary.failures = finished->at("failures");
-      redescribe(folder, *finished, manifest, experiment);
-    }
-    summary.was_finished = true;
-    return summary;
+  SweepSummary summary;
+  try {
+    summary = sweep::run_suite(options, own);
+  } catch (const IoError& error) {
+    throw IoError(error.what() + how_to_resume);
   }
-  together([&] { folder.check_writable(); });
-  together([&] {
-    // A build would disturb the timed chases of another sweep.
-    const CoreClaim cores(available_cores().size(), CoreClaim::Use::sharing, on_wait);
-    experiment.prepare(rank);
-  });
-  std::optional<JournalWriter> journal;
-  together([&] {
-    if (summary.leads) journal = folder.begin(experiment, shard, options.restart, options.warn);
-  });
-  std::vector<std::vector<bool>> wanted;
-  together([&] {
-    if (!journal) journal = folder.join(shard);
-    const JournalContents known = folder.journal_rows(summary.rows);
-    summary.resumed = known.row_count();
-    wanted = wanted_jobs(experiment, shard, known);
-  });
-  std::size_t workers = 0;
-  together([&] {
-    if (options.on_journal) options.on_journal();
-    workers = run_passes(experiment, wanted, *journal, options, on_wait);
-    journal.reset();
-  });
-  if (!summary.leads) return summary;
-
-  const JournalContents rows = folder.journal_rows(summary.rows);
-  summary.done = rows.row_count();
-  if (options.shard) return summary;
-  if (summary.done < summary.rows) {
-    throw IoError(at({options.folder.string()},
-                     "rows are missing; every rank must see this folder, and nothing else may "
-                     "change it"));
+  observer.last_words("");
+  if (summary.leads && summary.was_finished) {
+    observer.warning(concat("this sweep has already finished in ", options.output.string(),
+                            "; --restart runs it anew"));
   }
-  manifest.update({{"workers", workers > 0 ? workers : options.workers},
-                   {"ranks", rank.count},
-                   {"timeout", options.timeout.name}});
-  experiment.prepare({});
-  experiment.describe(manifest);
-  summary.failures = folder.finish(experiment.columns(), rows, manifest);
+  if (summary.failures > 0) {
+    observer.warning(
+        concat(summary.failures, " of the runs failed; the column 'failure' has the causes"));
+  }
   return summary;
 }
 
-}  // namespace chase::sweep
+}  // namespace chase

@@ -2,43 +2,45 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "cpd/build/shards.h"
 #include "cpd/harness/limit.h"
-#include "cpd/support/progress.h"
-#include "scenarios/sweep/earlier_sweep.h"
-#include "scenarios/sweep/experiment.h"
+#include "scenarios/observer.h"
 
-// Running an experiment into a folder; docs/reference/experiments.md has the rules.
-namespace chase::sweep {
+namespace chase {
 
+/// Each field is the option of `chase sweep` of that name; see docs/reference/experiments.md.
 struct SweepOptions {
-  std::filesystem::path folder{};
-  std::string program{};    ///< program_code(), from before MPI has loaded its plug-ins.
-  std::size_t workers = 0;  ///< In this process's crew; 0 means one a core.
-  Limit timeout{};
+  std::filesystem::path suite{};
+  std::filesystem::path output{};
+  std::string profile{};
+  std::vector<std::string> set{};  ///< Each is "KEY=VALUE".
+  std::vector<std::filesystem::path> maps{};
+  std::optional<std::size_t> workers{};
+  Limit timeout = parse_limit("3600s");
+  std::optional<Shard> shard{};
   bool restart = false;
-  Keep keep{};
-  std::optional<Shard> shard{};  ///< Run this share, and leave its rows in the journal.
-  Progress progress{};
-  std::function<void(const std::string&)> warn{};
-  std::function<void()> on_long_job{};  ///< See Crew.
-  std::function<void()> on_journal{};   ///< From this call on, a sweep that stops can be resumed.
+  std::vector<std::string> keep{};
+  std::vector<std::string> keep_prey{};
+  bool alone = false;
+  std::filesystem::path cache{};
 };
 
 struct SweepSummary {
   std::size_t rows = 0;       ///< In the whole sweep.
   std::size_t resumed = 0;    ///< Those that the folder had already.
   std::size_t done = 0;       ///< Those that it has now.
-  std::size_t failures = 0;   ///< Known once the results are written.
+  std::size_t failures = 0;   ///< Unknown to a shard.
   bool was_finished = false;  ///< Before this call, which then ran nothing.
-  bool leads = true;          ///< False in every MPI rank but the first.
+  bool leads = true;  ///< False in every MPI rank but the first, which alone has the counts.
 };
 
-/// `manifest` holds what the suite says of itself. Throws InputError if the folder holds another
-/// sweep, and IoError if it is in use or cannot be written.
-SweepSummary run_sweep(Experiment& experiment, Json manifest, SweepOptions options);
+/// Runs or resumes a suite as `chase sweep` does, in processes that it forks. Throws
+/// std::invalid_argument for a bad option, InputError for a bad file or a folder that holds another
+/// sweep, and IoError.
+SweepSummary run_sweep(const SweepOptions& options, const Observer& observer = {});
 
-}  // namespace chase::sweep
+}  // namespace chase

@@ -22,27 +22,29 @@ std::uint64_t now_ns() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-// Workers take their own heats and write their own rows, so the parent sleeps while they are timed.
+// Workers take their own blocks and write their own rows, so the parent sleeps while they are
+// timed.
 class Pool {
  public:
-  Pool(Pass& pass, PassSize size, const std::vector<bool>& wanted, const Crew& crew,
+  Pool(Pass& pass, PassSize size, const std::vector<bool>& wanted, const WorkerOptions& options,
        const RowSink& sink)
       : pass_(pass),
         size_(size),
-        crew_(crew),
+        options_(options),
         sink_(sink),
         wanted_count_(std::ranges::count(wanted, true)),
         pending_(size.jobs()),
-        desks_(crew.processors.size()),
-        workers_(crew.processors.size()) {
+        statuses_(options.processors.size()),
+        workers_(options.processors.size()) {
     for (std::size_t job = 0; job < wanted.size(); ++job) pending_[job] = wanted[job];
   }
 
   void run(const std::function<void(std::size_t)>& progress) {
-    // A worker that dies leaves the rest of its heat for another lap.
+    // A worker that dies leaves the rest of its block for another lap.
     while (any_pending()) {
-      counters_->next_heat = 0;
-      for (std::size_t seat = 0; seat < std::min(workers_.size(), size_.heats); ++seat) hire(seat);
+      counters_->next_block = 0;
+      for (std::size_t slot = 0; slot < std::min(workers_.size(), size_.blocks); ++slot)
+        start_worker(slot);
       while (std::ranges::any_of(workers_, [](const Worker& worker) { return !!worker.process; })) {
         wait_for_an_end();
         see_to_late_workers();
@@ -55,10 +57,10 @@ class Pool {
   static constexpr std::size_t kIdle = ~std::size_t{0};
 
   struct Counters {
-    std::atomic<std::size_t> next_heat;
+    std::atomic<std::size_t> next_block;
     std::atomic<std::size_t> done;
   };
-  struct alignas(64) Desk {
+  struct alignas(64) Status {
     std::atomic<std::size_t> job;
     std::atomic<std::uint64_t> started_ns;
     std::atomic<bool> set_up;
@@ -75,25 +77,25 @@ class Pool {
     return false;
   }
 
-  void hire(std::size_t seat) {
-    desks_[seat].job = kIdle;
-    desks_[seat].set_up = false;
-    workers_[seat] = {std::make_unique<ChildProcess>([&] { work(seat); })};
+  void start_worker(std::size_t slot) {
+    statuses_[slot].job = kIdle;
+    statuses_[slot].set_up = false;
+    workers_[slot] = {std::make_unique<ChildProcess>([&] { work(slot); })};
   }
 
-  void work(std::size_t seat) {
-    stay_on({crew_.processors[seat]});
-    Desk& desk = desks_[seat];
+  void work(std::size_t slot) {
+    stay_on({options_.processors[slot]});
+    Status& status = statuses_[slot];
     pass_.set_up_worker();
-    desk.set_up = true;
-    for (std::size_t heat = 0; (heat = counters_->next_heat++) < size_.heats;) {
-      for (std::size_t turn = 0; turn < size_.jobs_in_heat; ++turn) {
-        const std::size_t job = heat * size_.jobs_in_heat + (heat + turn) % size_.jobs_in_heat;
+    status.set_up = true;
+    for (std::size_t block = 0; (block = counters_->next_block++) < size_.blocks;) {
+      for (std::size_t turn = 0; turn < size_.jobs_in_block; ++turn) {
+        const std::size_t job = block * size_.jobs_in_block + (block + turn) % size_.jobs_in_block;
         if (!pending_[job]) continue;
-        desk.started_ns = now_ns();
-        desk.job = job;
+        status.started_ns = now_ns();
+        status.job = job;
         deliver(job, pass_.run(job));
-        desk.job = kIdle;
+        status.job = kIdle;
       }
     }
   }
@@ -110,58 +112,60 @@ class Pool {
     for (const Worker& worker : workers_) {
       ends.push_back({worker.process ? worker.process->end_signal() : -1, POLLIN, 0});
     }
-    const std::uint64_t timeout_ms = has_timeout() ? crew_.timeout.amount / 1'000'000 : kIdle;
+    const std::uint64_t timeout_ms = has_timeout() ? options_.timeout.amount / 1'000'000 : kIdle;
     ::poll(ends.data(), ends.size(),
            static_cast<int>(std::clamp<std::uint64_t>(timeout_ms / 4, 1, 500)));
-    for (std::size_t seat = 0; seat < ends.size(); ++seat) {
-      if (ends[seat].revents != 0) see_off(seat);
+    for (std::size_t slot = 0; slot < ends.size(); ++slot) {
+      if (ends[slot].revents != 0) reap(slot);
     }
   }
 
-  bool has_timeout() const { return crew_.timeout.unit != Limit::Unit::none; }
+  bool has_timeout() const { return options_.timeout.unit != Limit::Unit::none; }
 
   void see_to_late_workers() {
     constexpr std::uint64_t kPatienceNs = 60 * kSecondNs;
     const std::uint64_t now = now_ns();
     // So long a gap means Ctrl-Z, or a job that its scheduler suspended. No run is to blame.
     if (now - std::exchange(last_look_ns_, now) > 2 * kSecondNs) woken_ns_ = now;
-    for (std::size_t seat = 0; seat < workers_.size(); ++seat) {
-      Worker& worker = workers_[seat];
-      const std::size_t job = desks_[seat].job;
-      const std::uint64_t started = std::max(desks_[seat].started_ns.load(), woken_ns_);
+    for (std::size_t slot = 0; slot < workers_.size(); ++slot) {
+      Worker& worker = workers_[slot];
+      const std::size_t job = statuses_[slot].job;
+      const std::uint64_t started = std::max(statuses_[slot].started_ns.load(), woken_ns_);
       if (!worker.process || job == kIdle || worker.late_job != kIdle || started > now) continue;
-      if (has_timeout() && now - started > crew_.timeout.amount) {
+      if (has_timeout() && now - started > options_.timeout.amount) {
         worker.late_job = job;
         worker.process->kill();
-      } else if (now - started > kPatienceNs && crew_.on_long_job) {
-        crew_.on_long_job();
+      } else if (now - started > kPatienceNs && options_.on_long_job) {
+        options_.on_long_job();
       }
     }
   }
 
-  void see_off(std::size_t seat) {
-    const Worker worker = std::exchange(workers_[seat], {});
+  void reap(std::size_t slot) {
+    const Worker worker = std::exchange(workers_[slot], {});
     const std::optional<std::string> death = worker.process->finish();
     if (!death) return;
-    if (!desks_[seat].set_up) throw std::runtime_error(concat("a worker ", *death, " in set-up"));
+    if (!statuses_[slot].set_up)
+      throw std::runtime_error(concat("a worker ", *death, " in set-up"));
     // A late job may have ended just before the kill; the next one is then not to blame.
     const bool late = worker.late_job != kIdle;
-    const std::size_t job = late ? worker.late_job : desks_[seat].job.load();
+    const std::size_t job = late ? worker.late_job : statuses_[slot].job.load();
     if (job != kIdle && pending_[job]) {
-      deliver(job, pass_.failed(job, late ? concat("it passed the timeout of ", crew_.timeout.name)
-                                          : concat("its process ", *death)));
+      deliver(job,
+              pass_.failed(job, late ? concat("it passed the timeout of ", options_.timeout.name)
+                                     : concat("its process ", *death)));
     }
-    if (counters_->next_heat < size_.heats) hire(seat);
+    if (counters_->next_block < size_.blocks) start_worker(slot);
   }
 
   Pass& pass_;
   PassSize size_;
-  const Crew& crew_;
+  const WorkerOptions& options_;
   const RowSink& sink_;
   std::size_t wanted_count_;
   SharedMemory<Counters> counters_{1};
   SharedMemory<std::atomic<bool>> pending_;
-  SharedMemory<Desk> desks_;
+  SharedMemory<Status> statuses_;
   std::vector<Worker> workers_;
   std::uint64_t last_look_ns_ = now_ns();
   std::uint64_t woken_ns_ = 0;
@@ -169,9 +173,10 @@ class Pool {
 
 }  // namespace
 
-void run_in_workers(Pass& pass, PassSize size, const std::vector<bool>& wanted, const Crew& crew,
-                    const RowSink& sink, const std::function<void(std::size_t)>& progress) {
-  Pool(pass, size, wanted, crew, sink).run(progress);
+void run_in_workers(Pass& pass, PassSize size, const std::vector<bool>& wanted,
+                    const WorkerOptions& options, const RowSink& sink,
+                    const std::function<void(std::size_t)>& progress) {
+  Pool(pass, size, wanted, options, sink).run(progress);
 }
 
 }  // namespace chase::sweep

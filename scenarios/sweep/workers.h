@@ -9,7 +9,7 @@
 
 namespace chase::sweep {
 
-struct Crew {
+struct WorkerOptions {
   std::vector<int> processors{};  ///< That of each worker.
   Limit timeout{};                ///< For one job.
   /// Called again and again while a job is over a minute old.
@@ -22,7 +22,8 @@ using RowSink = std::function<void(std::size_t job, const experiments::Row& row)
 /// Runs the `wanted` jobs of a pass in forked processes. A worker that dies or passes the timeout
 /// fails its job and is replaced; one that throws ends the pass, and its error is thrown here.
 /// `progress` is told how many jobs are done.
-void run_in_workers(Pass& pass, PassSize size, const std::vector<bool>& wanted, const Crew& crew,
-                    const RowSink& sink, const std::function<void(std::size_t)>& progress);
+void run_in_workers(Pass& pass, PassSize size, const std::vector<bool>& wanted,
+                    const WorkerOptions& options, const RowSink& sink,
+                    const std::function<void(std::size_t)>& progress);
 
 }  // namespace chase::sweep

@@ -84,7 +84,12 @@ chase_install_component(mts HEADERS
   mts/planning_hunter.h
   mts/registry.h)
 chase_install_component(agents HEADERS agents/live_scene.h)
-chase_install_component(cli TARGET chase_program HEADERS scenarios/program.h)
+chase_install_component(cli TARGET chase_program HEADERS
+  scenarios/chases/race.h
+  scenarios/program.h
+  scenarios/report/report.h
+  scenarios/runs/scene_runs.h
+  scenarios/sweep/sweep.h)
 
 configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/ChaseConfig.cmake.in ChaseConfig.cmake
   INSTALL_DESTINATION ${package_dir} NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)

@@ -109,12 +109,12 @@ class Bench:
         return self.chase("build", *self.map_words(source, moves), "--threads", threads,
                           "-o", "built.cpd")
 
-    def database(self, source: MapFile) -> Path:
-        """With 4 moves, built once. Not mapped, or timed moves would pay for its page faults."""
-        path = self.databases / f"{source.name}.cpd"
+    def database(self, source: MapFile, moves: int = 4) -> Path:
+        """Built once. Not mapped, or timed moves would pay for its page faults."""
+        path = self.databases / f"{source.name}-{moves}.cpd"
         if not path.is_file():
             self.databases.mkdir(parents=True, exist_ok=True)
-            self.chase("build", *self.map_words(source, 4), "-o", path)
+            self.chase("build", *self.map_words(source, moves), "-o", path)
         return path
 
     def typical_build(self, source: MapFile, moves: int) -> Finished:

@@ -16,9 +16,9 @@ RANDOM = MapFile("random/random512-25-0")
 
 
 def race(bench: Bench, source: MapFile, hunters: list[str], *words: object,
-         limit: str = "none") -> list[Rows]:
+         limit: str = "none", moves: int = 4) -> list[Rows]:
     """Each hunter's rows."""
-    bench.chase("run", bench.file(source), "--cpd", bench.database(source), "--hunters",
+    bench.chase("run", bench.file(source), "--cpd", bench.database(source, moves), "--hunters",
                 ",".join(hunters), "--limits", limit, "--csv", "runs.csv", *words)
     with (bench.scratch / "runs.csv").open(newline="") as file:
         rows = list(csv.DictReader(file))
@@ -72,6 +72,27 @@ def closed(bench: Bench) -> None:
             times[name].append(closed_ns(bench, source, name))
         print_row(source.name, *(f"{median(each) / 1e6:.2f} ms" for each in times.values()),
                   f"{median(times[best]) / median(times['cpdsearch']):.1f}×")
+    print()
+
+
+def slow_moves(rows: Rows) -> int:
+    """Those of 30 µs or more, by the histogram's buckets."""
+    buckets = (bucket.split("*") for row in rows for bucket in row["move_ns_histogram"].split())
+    return sum(int(count) for least, count in buckets if int(least) >= 30_000)
+
+
+def changing(bench: Bench) -> None:
+    hunters = ["mtscopa", "jps", "gaa", "mtdlite", "gfra"]
+    print_header("Map", "Options", *(f"`{name}`" for name in hunters), "`mtscopa` ÷ the best")
+    for source in bench.present([DEN520D, ORZ100D, ROOMS]):
+        for options in ("--shift 1", "--shift 10", "--unexplored --sensor 10"):
+            runs = race(bench, source, hunters, *sample(bench, source, 5), *options.split(),
+                        moves=8)
+            times = [total(rows, "think_ns") / len(rows) for rows in runs]
+            print_row(source.name, f"`{options}`",
+                      *(f"{time / 1e6:,.1f} / {slow_moves(rows) / len(rows):,.0f}"
+                        for time, rows in zip(times, runs)),
+                      f"{times[0] / min(times[1:]):.1f}×")
     print()
 
 

@@ -7,7 +7,7 @@
 
 #include "cpd/search/astar.h"
 #include "mts/search/incremental_ara.h"
-#include "scenarios/experiments/race.h"
+#include "scenarios/chases/race_runner.h"
 #include "tests/bench/workload.h"
 #include "tests/support/trailmax_bound.h"
 
@@ -249,7 +249,8 @@ void trailmax_bound(benchmark::State& state) {
   runner.watch([&](std::size_t /*hunter*/, const mts::Snapshot& start) {
     rounds += testing::trailmax_bound(start.grid, start.hunters, start.prey[0], pace);
   });
-  for ([[maybe_unused]] const auto iteration : state) runner.run([](const experiments::Heat&) {});
+  for ([[maybe_unused]] const auto iteration : state)
+    runner.run([](const experiments::InstanceChases&) {});
   state.counters["rounds"] = {static_cast<double>(rounds) / static_cast<double>(instances().size()),
                               benchmark::Counter::kAvgIterations};
 }

@@ -1,14 +1,14 @@
 // Our readers of TOML, YAML, JSON, CSV and OBJ, whose syntax is left to libraries.
 #include "agents/world/mesh_file.h"
 #include "cpd/harness/setting.h"
-#include "scenarios/cli/suite_races.h"
-#include "scenarios/experiments/file_kind.h"
-#include "scenarios/experiments/scene_runner.h"
-#include "scenarios/experiments/scene_tracker.h"
-#include "scenarios/report/report.h"
+#include "scenarios/files/file_kind.h"
+#include "scenarios/report/document.h"
+#include "scenarios/runs/scene_runner.h"
+#include "scenarios/runs/scene_tracker.h"
 #include "scenarios/sources/ros_grid.h"
 #include "scenarios/sweep/scene_experiment.h"
 #include "scenarios/sweep/suite.h"
+#include "scenarios/sweep/suite_races.h"
 #include "tests/fuzz/targets.h"
 
 namespace chase::fuzz {
@@ -32,7 +32,7 @@ Setting beside_its_files(const std::string& bytes) {
 }
 
 void try_scene(const std::string& bytes) {
-  experiments::evident_kind({"scene", bytes});
+  experiments::likely_kind({"scene", bytes});
   const experiments::SceneRunner runner(beside_its_files(bytes), 1);
   insist(!runner.metric_names().empty(), "a scene has metrics");
 }
@@ -50,7 +50,7 @@ void try_suite(const std::string& bytes) {
   if (suite.root().find("scene") != nullptr) {
     sweep::scene_experiment(suite)->settings();
   } else {
-    cli::read_suite_races(suite, {});
+    sweep::read_suite_races(suite, {});
   }
 }
 
@@ -58,7 +58,7 @@ void try_mesh(const std::string& bytes) { agents::parse_mesh({"mesh", bytes}); }
 
 void report_on(const std::string& rows, const std::string& manifest) {
   scratch_file("results/manifest.json", manifest);
-  page_html(report::make_report(scratch_file("results/runs.csv", rows), ""));
+  page_html(report::make_document(scratch_file("results/runs.csv", rows), ""));
 }
 
 // The stored file of the kind of results that `bytes` seem to be of.

@@ -12,7 +12,7 @@
 #include "mts/files/route_file.h"
 #include "mts/predators/table_file.h"
 #include "mts/registry.h"
-#include "scenarios/cli/pair_list.h"
+#include "scenarios/files/pair_list.h"
 #include "tests/fuzz/targets.h"
 
 namespace chase::fuzz {
@@ -59,9 +59,9 @@ void try_coordinates(const std::string& bytes) {
 
 void try_pairs(const std::string& bytes) {
   try {
-    cli::parse_cell_pairs({"cells", bytes});
+    experiments::parse_cell_pairs({"cells", bytes});
   } catch (const InputError&) {
-    cli::parse_node_pairs({"nodes", bytes});
+    experiments::parse_node_pairs({"nodes", bytes});
   }
 }
 

@@ -2,12 +2,12 @@
 #include <locale>
 #include <string_view>
 
-#include "scenarios/cli/program.h"
+#include "scenarios/program.h"
 
 // Sets the locale of C and of C++, as a GUI toolkit or an interpreter does.
 int main(int argc, char** argv) {
   constexpr int kLocaleNotTaken = 99;
   std::locale::global(std::locale(""));
   if (std::string_view(std::localeconv()->decimal_point) != ",") return kLocaleNotTaken;
-  return chase::cli::run_program({argv + 1, argv + argc});
+  return chase::run_program(argc, argv);
 }

@@ -3,7 +3,7 @@ chase_add_tests(mts_tests
           known_map_test.cpp range_test.cpp
           incremental_ara_test.cpp race_test.cpp
           scripted_prey_test.cpp solved_game_test.cpp conditions_test.cpp
-  LIBRARIES chase::mts chase_experiments)
+  LIBRARIES chase::mts chase_runs)
 
 # On its own, since it replaces operator new.
 chase_add_tests(mts_allocation_tests SOURCES allocation_test.cpp LIBRARIES chase::mts)

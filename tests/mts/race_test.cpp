@@ -1,10 +1,10 @@
-#include "scenarios/experiments/race.h"
+#include "scenarios/chases/race_runner.h"
 
 #include <gmock/gmock.h>
 
 #include "cpd/support/text.h"
-#include "scenarios/experiments/chase_row.h"
-#include "scenarios/experiments/standings.h"
+#include "scenarios/chases/chase_row.h"
+#include "scenarios/chases/standings.h"
 #include "tests/mts/fixtures.h"
 
 namespace chase::testing {
@@ -25,7 +25,7 @@ Race corridor_race(std::vector<mts::HunterRegistry::Choice> entrants) {
           .instances = {{0, {0, 0}, {1, 0}}, {1, {0, 0}, {2, 0}}, {2, {0, 0}, {3, 0}}}};
 }
 
-void run(const Race& race, const std::function<void(const Heat&)>& report) {
+void run(const Race& race, const std::function<void(const InstanceChases&)>& report) {
   RaceRunner(world_of(Map(4, 1, true)), race).run(report);
 }
 
@@ -39,7 +39,7 @@ TEST(Race, HuntersTakeTurnsToGoFirstAndEachLimitIsAPassOfItsOwn) {
   };
   Race race = corridor_race({signing("a"), signing("b")});
   race.limits.push_back(parse_limit("5exp"));
-  run(race, [](const Heat& /*heat*/) {});
+  run(race, [](const InstanceChases& /*heat*/) {});
   EXPECT_EQ(order, "a1 b1 b2 a2 a3 b3 a1 b1 b2 a2 a3 b3 ");
 }
 
@@ -51,16 +51,16 @@ TEST(Race, AFailureCostsOneChaseWhichCountsAgainstItsHunter) {
   const Race race = corridor_race({flaky, mts::hunter_registry().choose("astar")});
   Standings standings(race);
   std::string csv;
-  run(race, [&](const Heat& heat) {
-    standings.add(heat);
-    csv += csv_line(chase_row({"corridor.map"}, race, heat, 0));
+  run(race, [&](const InstanceChases& chases) {
+    standings.add(chases);
+    csv += csv_line(chase_row({{"corridor.map"}, race, Moves::four}, race, chases, 0));
   });
   const Standing& first = standings.rows()[0];
   const Standing& second = standings.rows()[1];
   EXPECT_EQ(first.count(mts::Outcome::captured), 2);
   EXPECT_THAT(first.failure, HasSubstr("instance 1: =said"));
   EXPECT_EQ(second.captures.moves, 6);
-  const Matchup matchup = standings.matchups()[1];
+  const Matchup matchup = standings.rankings()[1].matchup;
   EXPECT_EQ(matchup.both_caught[by_moves].ratio_of_sums, 1);
   EXPECT_EQ(matchup.bound(), Bound::at_most);
   EXPECT_LT(matchup.charged[by_rounds].ratio.value, 0.2);

@@ -184,6 +184,22 @@ def test_parameters_views_and_budgets_reach_a_hunter():
         race(chase.Map([[1] * 6]), "probe:work=100")
 
 
+def test_a_view_tells_of_terrain_unknown_walls_and_a_hidden_prey():
+    seen = []
+
+    def decide(self, view, budget):
+        seen.append((view.target_visible, view.cost((0, 1)), view.legal_moves((3, 1))))
+        return chase.Move.NONE
+
+    Path("a.map").write_text("type octile\nheight 2\nwidth 5\nmap\n.@..@\nS...@\n")
+    hunter(decide)
+    for line_of_sight in (False, True):
+        race("a.map", "probe", instances=None, from_=(0, 0), to=(2, 0), prey="still", max_rounds=1,
+             terrain={"S": 2.5}, sensor=1, unexplored=True, sight=3, line_of_sight=line_of_sight)
+    moves = [chase.Move.NORTH, chase.Move.EAST, chase.Move.WEST]
+    assert seen == [(True, 2.5, moves), (False, 2.5, moves)]
+
+
 def test_what_was_lent_cannot_be_used_later():
     kept = []
 

@@ -16,7 +16,7 @@
 
 #include "cpd/support/parallel.h"
 #include "mts/registry.h"
-#include "scenarios/cli/program.h"
+#include "scenarios/program.h"
 
 namespace {
 
@@ -110,5 +110,5 @@ int main(int count, char** words) {  // NOLINT(bugprone-exception-escape): only 
   mts::PreyRegistry::Entry prey = mts::prey_registry().find("still");
   prey.name = "sits";
   mts::prey_registry().add(prey);
-  return cli::run_main(count, words);
+  return run_program(count, words);
 }

@@ -415,6 +415,33 @@ def test_a_thoughts_own_count_outranks_its_time(chase, browser, tmp_path):
     assert browser.text(".reading.over") == "50 ns"
 
 
+def test_a_wall_is_veiled_until_the_hunters_sense_it(chase, browser, tmp_path):
+    (tmp_path / "a.map").write_text("type octile\nheight 3\nwidth 12\nmap\n"
+                                    "............\n............\n.@....@.....\n")
+    head, [take], _ = record(chase, "a.map", "--from", "0,0", "--to", "11,0", "--prey", "still",
+                             "--hunters", "astar", "--limits", "none", "--sensor", 2,
+                             "--unexplored")
+    assert head["belief"] == "open"
+    assert {frame["time"]: frame["beliefs"] for frame in take["frames"] if "beliefs" in frame} == {
+        1: [{"x": 1, "y": 2, "cost": 0}], 5: [{"x": 6, "y": 2, "cost": 0}]}
+    chase("replay", "a.trace", "-o", "a.html")
+    page = Page(browser, tmp_path / "a.html", "frame=4", (12, 3, True))
+    browser.run('document.querySelector("input.layer").click()')  # the sensor's square
+    for key, veiled in [(Keys.RIGHT, False), (Keys.LEFT, True)]:
+        browser.press(key)
+        assert [bool(page.action(x + 0.5, 2.5)) for x in (1, 6)] == [False, veiled]
+
+
+def test_a_ring_marks_where_a_lost_prey_is_sought(chase, tmp_path):
+    (tmp_path / "moves.txt").write_text("version 1\neast\n")
+    head, [take], _ = record(chase, *hall(tmp_path)[:3], "--to", "8,0", "--hunters", "astar",
+                             "--limits", "none", "--sight", 2, "--prey", "recorded:file=moves.txt")
+    assert head["layers"][1]["name"] == "sought"
+    rings = [[mark["points"] for mark in frame["marks"] if mark["layer"] == 1]
+             for frame in take["frames"]]
+    assert rings == [[]] * 2 + [[[[8.5, 0.5]]]] * 6 + [[]] * 2
+
+
 def test_the_first_frame_has_the_cells_that_are_closed_at_the_start(chase, browser, tmp_path):
     _, [take], _ = record(chase, *hall(tmp_path), "--to", "9,0", "--hunters", "astar", "--closed",
                           0.5)

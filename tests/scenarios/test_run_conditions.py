@@ -176,3 +176,63 @@ def test_a_team_that_does_not_fit_in_memory_is_named(chase, maps):
     result = chase("run", maps / "caves.map", "--hunters", "gaa", "--hunter-count", 1000,
                    "--threads", 1, code=4, **within(100))
     assert "of 1000 agents 'gaa'" in result.stderr
+
+
+def test_an_event_opens_a_wall_and_may_close_it_again(chase, tmp_path):
+    (tmp_path / "e.txt").write_text("version 1\n3 open 7,0\n50 close 7,0\n")
+    words = ("--from", "0,0", "--to", "8,0", "--prey", "still", "--events", "e.txt")
+    assert [row["rounds"] for row in rows_of(chase, *words, hunters="mtscopa,jps")] == ["10"] * 2
+
+
+def test_terrain_is_weighed_in_the_start_distance_and_the_path(chase, tmp_path):
+    (tmp_path / "mud.map").write_text(RING.replace("map\n....", "map\n...S"))
+    for cost, distance, moves in [("2.5", "7.500000", "6"), ("9", "10.000000", "10")]:
+        for row in rows_of(chase, *ACROSS, "--prey", "still", "--terrain", f"S={cost}",
+                           map_name="mud.map", hunters="mtscopa,astar"):
+            assert (row["start_distance"], row["path_cost"]) == (distance, distance)
+            assert (row["moves"], row["terrain"]) == (moves, f"S={cost}")
+
+
+def test_a_suite_takes_every_condition_and_keeps_a_database_for_each_terrain(chase, tmp_path):
+    (tmp_path / "mud.map").write_text(RING.replace("map\n....", "map\n...S"))
+    (tmp_path / "s.toml").write_text("""version = 1
+hunters = ["mtscopa"]
+limits = ["none"]
+prey = "still"
+from = "0,0"
+to = "6,0"
+[[map]]
+file = "mud.map"
+terrain = "S=2.5"
+[[map]]
+file = "mud.map"
+terrain = ["S=9"]
+[[map]]
+file = "ring.map"
+shift = [0, 1]
+sensor = 2
+unexplored = true
+line_of_sight = [false, true]
+""")
+    chase("sweep", "s.toml", "-o", "out", "--cache", "cache")
+    with open(tmp_path / "out" / "runs.csv", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert {row["terrain"]: row["path_cost"] for row in rows if row["terrain"]} == {
+        "S=2.5": "7.500000", "S=9": "10.000000"}
+    assert {(row["shift"], row["line_of_sight"]) for row in rows if row["unexplored"]} == {
+        ("0", ""), ("0", "true"), ("1", ""), ("1", "true")}
+    assert len(list((tmp_path / "cache").rglob("*.cpd"))) == 3
+    chase("report", "out")
+
+
+@pytest.mark.parametrize("words, cause", [
+    ("--unexplored", "--unexplored: it needs --sensor"),
+    ("--line-of-sight", "it needs --sight or --sensor"),
+    ("--terrain S", "expected CHARACTER=COST"),
+    ("--hunters cpdsearch --shift 1", "no wall may open"),
+    ("--hunters optimal --sensor 1 --unexplored", "fixed map that it knows"),
+    ("--hunters jps --churn 1 --churn-cost 2", "every open cell to cost 1"),
+    ("--prey optimal --shift 1", "walls that stay"),
+])
+def test_conditions_that_cannot_be_played_are_refused(chase, words, cause):
+    assert cause in chase("run", "ring.map", *words.split(), code=2).stderr

@@ -20,8 +20,8 @@ from chase._core import (
     read_map,
     step,
 )
-from chase._experiments import run, simulate
-from chase._program import main, report, sweep
+from chase._experiments import report, run, simulate, sweep
+from chase._program import main
 
 __all__ = [
     "Budget",

@@ -3,7 +3,7 @@
 import abc
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from chase import _core
 from chase._code import code_hash, late_names
@@ -12,6 +12,9 @@ from chase._core import Budget, Move, View, World
 
 class Hunter(abc.ABC):
     """One member of the hunting team. It is made once, and serves many chases."""
+
+    needs: Literal["nothing", "database", "distance_index"] = "database"
+    """What it asks its World for, which a sweep builds before it times anything."""
 
     def __init__(self, world: World) -> None:
         self.world = world
@@ -87,11 +90,18 @@ def register(name: str, /, **parameters: Parameter) -> Callable[[Agent], Agent]:
                   for key, p in parameters.items()]
         _core.add_agent(is_hunter, name, summary, fields, _maker(agent, parameters),
                         code=lambda: code_hash(agent, fields),
-                        replace=(is_hunter, name) in _registered)
+                        replace=(is_hunter, name) in _registered, needs=_needs_of(agent))
         _registered.add((is_hunter, name))
         return agent
 
     return add
+
+
+def _needs_of(agent: type) -> int:
+    names = ["nothing", "database", "distance_index"]
+    needs = getattr(agent, "needs", "nothing")
+    # A class may have an attribute of this name for its own ends.
+    return names.index(needs if isinstance(needs, str) and needs in names else "database")
 
 
 def _maker(agent: type,

@@ -1,54 +1,77 @@
-"""Races and scenes, as columns."""
+"""Races, scenes, sweeps and reports. Each option of the command is a keyword."""
 
-import warnings
-from collections.abc import Mapping
+import json
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
-import numpy as np
 import numpy.typing as npt
 
 from chase import _core
 from chase._core import Database, Graph, GraphDatabase, Map
-from chase._process import run_apart
-from chase._words import FilePath, command_words
+from chase._program import printing_at_once
 
+FilePath = str | os.PathLike[str]
 Columns = dict[str, npt.NDArray[Any]]
+Progress = Callable[[str, int, int], object] | None
 
 
-def run(map: FilePath | Map | Database, *, name: str = "", **options: object) -> Columns:
+def run(map: FilePath | Map | Database, *, name: str = "", progress: Progress = None,
+        **options: object) -> Columns:
     """Races hunters as `chase run` does, and returns the columns of its CSV.
 
-    Each option that describes a race is a keyword, such as `hunters=["mtscopa", "iara"]`,
-    `max_rounds=500` or `from_=(3, 4)`. `name` fills the column `map` where there is no file.
+    The options are keywords, such as `hunters=["mtscopa", "iara"]`, `max_rounds=500` or
+    `from_=(3, 4)`. `name` fills the column `map` where there is no file.
     """
     if isinstance(map, (Graph, GraphDatabase)):
         raise TypeError("chases run on a map, not on a graph")
+    if isinstance(terrain := options.get("terrain"), Mapping):
+        options["terrain"] = [f"{letter}={cost}" for letter, cost in terrain.items()] or None
     if isinstance(map, (Map, Database)):
-        columns = _core.run_race(map, command_words(name, options))
-    elif name:
+        return _core.run_race(map, name, progress, options)
+    if name:
         raise ValueError("name is only for a Map or a Database")
-    else:
-        columns = _core.run_race(None, command_words(map, options))
-    _warn_of_failures(columns)
-    return columns
+    return _core.run_race(None, map, progress, options)
 
 
-def simulate(scene: FilePath, *, set: Mapping[str, object] | None = None, runs: int = 1,
-             seed: int = 1, threads: int | None = None, trace: FilePath | None = None) -> Columns:
+def simulate(scene: FilePath, *, set: Mapping[str, object] | None = None,
+             progress: Progress = None, **options: object) -> Columns:
     """Runs a scene as `chase simulate` does, and returns the columns of its CSV: a row a run.
 
-    `set` changes values of the scene, as in `{"roadmap.nodes": 900}`. `trace` is a file for the
-    first run.
+    `set` changes values of the scene, as in `{"roadmap.nodes": 900}`.
     """
-    words = command_words(scene, {"set": set, "runs": runs, "seed": seed, "threads": threads,
-                                  "trace": trace})
-    return run_apart(lambda: _core.run_scene(words))
+    return _core.run_scene(scene, progress, {"set": _assignments(set), **options})
 
 
-def _warn_of_failures(columns: Columns) -> None:
-    failed = columns["outcome"] == "hunter_failed"
-    for hunter in dict.fromkeys(columns["hunter"][failed]):
-        rows = np.flatnonzero(failed & (columns["hunter"] == hunter))
-        warnings.warn(f"{hunter} failed {len(rows)} of its chases, first on instance "
-                      f"{columns['instance'][rows[0]]}: {columns['failure'][rows[0]]}",
-                      RuntimeWarning, stacklevel=3)
+def sweep(suite: FilePath, output: FilePath, *, set: Mapping[str, object] | None = None,
+          report: bool = False, progress: Progress = None, **options: object) -> Path:
+    """Runs or resumes a suite as `chase sweep` does, and returns the path of its runs.csv."""
+    with printing_at_once():
+        leads = _core.run_sweep(suite, progress,
+                                {"output": output, "set": _assignments(set), **options})
+    if report and leads:
+        _core.make_report(output, progress, {})
+    return Path(output, "runs.csv")
+
+
+def report(folder: FilePath, *, progress: Progress = None, **options: object) -> dict[str, Any]:
+    """Makes a sweep's page, tables and figures, and returns what `chase report --json` prints."""
+    return _core.make_report(folder, progress, options)
+
+
+def _assignments(values: object) -> object:
+    """Results record each as KEY=VALUE, in TOML."""
+    if isinstance(values, Mapping):
+        return [f"{key}={_toml(value)}" for key, value in values.items()]
+    return values
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, (str, os.PathLike)):
+        return json.dumps(os.fspath(value), ensure_ascii=False)
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, Iterable):
+        return "[" + ", ".join(_toml(item) for item in value) + "]"
+    return str(value).lower()

@@ -64,6 +64,45 @@ function drawChangedCells(pen, { trace, take, storey }, palette) {
   pen.globalAlpha = 1;
 }
 
+// A pixel for each cell that the agents are wrong about, in the colour of what they take it for.
+// It is kept with the take, and only the cells of newly applied frames are painted again.
+function veilOf({ grid, belief }, take, palette) {
+  if (take.veil?.beliefs !== take.beliefs || take.veil.floor !== palette.floor) {
+    const canvas = Object.assign(element("canvas", ""), { width: grid.width, height: grid.height });
+    take.veil = { canvas, beliefs: take.beliefs, floor: palette.floor, frames: 0 };
+  }
+  const pen = take.veil.canvas.getContext("2d");
+  const paint = ({ x, y }) => {
+    const cell = y * grid.width + x;
+    const cost = take.beliefs.get(cell) ?? (grid.costs[cell] || (belief === "open" ? 100 : 0));
+    if (cost === (take.cells.get(cell)?.cost ?? grid.costs[cell])) {
+      pen.clearRect(x, y, 1, 1);
+    } else {
+      pen.fillStyle = cost === 0 ? palette.wall : palette.floor;
+      pen.fillRect(x, y, 1, 1);
+    }
+  };
+  if (take.veil.frames === 0 && belief === "open") {
+    grid.costs.forEach((cost, cell) => {
+      if (cost === 0) paint({ x: cell % grid.width, y: Math.floor(cell / grid.width) });
+    });
+  }
+  for (const frame of take.frames.slice(take.veil.frames, take.framesApplied)) {
+    frame.cells.forEach(paint);
+    frame.beliefs.forEach(paint);
+  }
+  take.veil.frames = take.framesApplied;
+  return take.veil.canvas;
+}
+
+function drawBeliefs(pen, { trace, take, storey }, palette) {
+  const { origin, cell_size: size, width, height, costs } = trace.grid;
+  if (!trace.belief || !costs || storey !== trace.storeyOf(heightOf(origin))) return;
+  Object.assign(pen, { globalAlpha: 0.75, imageSmoothingEnabled: false });
+  pen.drawImage(veilOf(trace, take, palette), origin[0], origin[1], width * size, height * size);
+  pen.globalAlpha = 1;
+}
+
 function drawMark(pen, { kind, radius }, points, colour) {
   const path = new Path2D();
   if (kind === "discs" || kind === "rings") {
@@ -194,6 +233,7 @@ function drawAction(pen, moment, look) {
   const colours = moment.frame[look.colour];
   const colourOf = (agent) => palette.nth(colours[agent]);
   drawChangedCells(pen, moment, palette);
+  drawBeliefs(pen, moment, palette);
   if (look.roadmap && moment.take.changesLinks) {
     look.stage.drawRoadmap(pen, moment.storey, moment.take.links);
   }

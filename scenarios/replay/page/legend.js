@@ -32,6 +32,7 @@ function stageKeys(trace, heat, { palette, stage }) {
   const { heights } = trace.terrain;
   const keys = [
     anyChange((cost) => cost === 0) && [palette.closed, "closed"],
+    trace.belief && [`${palette.wall}40`, "not yet sensed"],
     (trace.grid.costs?.some(isCostly) || anyChange(isCostly)) && [palette.costly, "costly"],
     anyFrame(({ links }) => links.some((link) => link.broken)) && [palette.alarm, "broken link"],
     heights && [`linear-gradient(90deg, ${palette.lowland}, ${palette.highland})`,

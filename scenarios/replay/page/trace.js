@@ -32,7 +32,9 @@ async function* linesOf(base64) {
 
 // Frames share a column for as long as it stays the same.
 function decodeFrame(line, last) {
-  const frame = { thoughts: [], marks: [], cells: [], links: [], numbers: [], ...line };
+  const frame = {
+    thoughts: [], marks: [], cells: [], beliefs: [], links: [], numbers: [], ...line,
+  };
   frame.agents ??= last?.agents ?? 0;
   for (const [name, Column] of Object.entries(COLUMNS)) {
     const changes = line[name];
@@ -75,16 +77,18 @@ class Take {
 
   forgetChanges() {
     this.cells = new Map();
+    this.beliefs = new Map();
     this.links = new Map();
     this.framesApplied = 0;
   }
 
-  /** Brings `cells` and `links`, the latest change of each, to a frame. */
+  /** Brings `cells`, `beliefs` and `links`, the latest change of each, to a frame. */
   applyChanges(index, grid) {
     if (index + 1 < this.framesApplied) this.forgetChanges();
     for (; this.framesApplied <= index; this.framesApplied++) {
       const frame = this.frames[this.framesApplied];
       for (const change of frame.links) this.links.set(change.link, change);
+      for (const { x, y, cost } of frame.beliefs) this.beliefs.set(y * grid.width + x, cost);
       for (const change of frame.cells) {
         const cell = change.y * grid.width + change.x;
         if (change.cost === grid.costs[cell]) this.cells.delete(cell);

@@ -1,0 +1,160 @@
+#include "scenarios/chases/race.h"
+
+#include <chrono>
+
+#include "cpd/build/build.h"
+#include "cpd/database/database_file.h"
+#include "cpd/support/atomic_file.h"
+#include "cpd/support/error.h"
+#include "cpd/support/text.h"
+#include "scenarios/chases/chase_row.h"
+#include "scenarios/chases/play_race.h"
+#include "scenarios/chases/race_options.h"
+#include "scenarios/chases/recorder.h"
+#include "scenarios/files/file_kind.h"
+#include "scenarios/files/map_inputs.h"
+#include "scenarios/files/output_files.h"
+#include "scenarios/replay/trace_file.h"
+#include "scenarios/results/row_collector.h"
+
+namespace chase {
+namespace experiments {
+namespace {
+
+using options::OptionError;
+
+Database read_database_of(const RaceOptions& options, const Map& map) {
+  expect_kind(options.cpd, FileKind::database);
+  Database database = read_database(options.cpd);
+  if (database.map() != map) {
+    throw InputError({options.cpd},
+                     concat("it was built for another map than ", options.map.string(),
+                            ", or with another --passable or --terrain; build it again"));
+  }
+  if (options.moves && database.moves() != options.moves) {
+    throw InputError({options.cpd}, concat("it was built for ", static_cast<int>(database.moves()),
+                                           " moves, not ", static_cast<int>(*options.moves)));
+  }
+  return database;
+}
+
+mts::World open_world(const RaceOptions& options, const Map& map, const Database* held,
+                      const Observer& observer) {
+  const Moves moves = options.moves.value_or(Moves::four);
+  if (held != nullptr) {
+    if (!options.cpd.empty()) throw OptionError("cpd", "the race has its database already");
+    if (options.moves && held->moves() != moves) {
+      throw OptionError("moves",
+                        concat("the database is not for ", static_cast<int>(moves), " moves"));
+    }
+    return mts::World(*held);
+  }
+  if (!options.cpd.empty()) return mts::World(read_database_of(options, map));
+  const BuildOptions how{.moves = moves,
+                         .threads = options.threads.value_or(0),
+                         .progress = observer.progress_of("building")};
+  return {map, moves, [&map, how] { return build_database(map, how); }};
+}
+
+std::optional<RaceRecorder> open_recorder(const RaceOptions& options, const Map& map,
+                                          const Race& race, const Observer& observer) {
+  if (options.trace.empty()) return std::nullopt;
+  const std::size_t count = options.trace_instances.value_or(5);
+  if (count < race.instances.size() && !options.trace_instances) {
+    observer.warning(concat("the trace holds the first ", count, " of ", race.instances.size(),
+                            " instances; see --trace-instances and --only"));
+  }
+  return RaceRecorder(map, options.map.filename(), race, count);
+}
+
+void warn_of_failures(const Standings& standings, const Observer& observer) {
+  for (const Standing& row : standings.rows()) {
+    if (row.failure.empty()) continue;
+    observer.warning(concat(row.hunter, " at ", row.limit, " failed ",
+                            counted(row.count(mts::Outcome::hunter_failed), "chase"), ", first on ",
+                            row.failure));
+  }
+}
+
+RaceResult collect(const RaceOptions& options, RacePlay play, const Observer& observer) {
+  RowCollector rows;
+  RaceResult result;
+  play.on_row = [&](const Row& row) { rows.add(row); };
+  play.on_end = [&](const RaceRecord& record) { result.summary = summary_of(record.standings); };
+  play_race(options, play, observer);
+  result.rows = std::move(rows).table();
+  return result;
+}
+
+}  // namespace
+
+void play_race(RaceOptions options, const RacePlay& play, const Observer& observer) {
+  const auto started = std::chrono::steady_clock::now();
+  const options::Table table = run_table(options);
+  table.check();
+  for (const char* name : {"passable", "terrain"}) {
+    if (play.map != nullptr && table.has(name))
+      throw OptionError(name, "it is only for a map's file");
+  }
+  const std::vector<OutputClaim> claims = claim_outputs(table, {options.map});
+  const Map map =
+      play.map != nullptr ? *play.map : load_map(options.map, options.passable, options.terrain);
+  Race race = race_of(options, map, observer);
+  if (play.forgives_constructors) forgive_constructors(race);
+  std::optional<RaceRecorder> recorder = open_recorder(options, map, race, observer);
+  const mts::World world = open_world(options, map, play.database, observer);
+  RaceRunner runner(world, race);
+  const std::chrono::duration<double> preparing = std::chrono::steady_clock::now() - started;
+
+  if (recorder) recorder->watch(runner);
+  // Hunters run in this process, so one that crashes or hangs can only be named.
+  runner.announce_to([&](const InstanceChases& chases, std::size_t hunter) {
+    observer.last_words(" while " + race.hunters[hunter].name + " chased instance " +
+                        std::to_string(chases.instance.index) + " at " +
+                        race.limits[chases.limit].name);
+  });
+  const RaceSource source(options, race, world.moves());
+  Standings standings(race);
+  std::string csv = csv_header(chase_columns());
+  const auto record = [&](const InstanceChases& chases) {
+    standings.add(chases);
+    if (recorder) recorder->add(chases);
+    if (options.csv.empty() && !play.on_row) return;
+    for (std::size_t hunter = 0; hunter < race.hunters.size(); ++hunter) {
+      const Row row = chase_row(source, race, chases, hunter);
+      if (!options.csv.empty()) csv += csv_line(row);
+      if (play.on_row) play.on_row(row);
+    }
+  };
+  runner.run(record, observer.progress_of("chasing"));
+  observer.last_words("");
+
+  const auto write_csv = [&] {
+    if (!options.csv.empty()) write_file(options.csv, csv);
+  };
+  const auto write_trace = [&] {
+    if (recorder) replay::write_trace(options.trace, std::move(*recorder).finish());
+  };
+  const auto conclude = [&] {
+    warn_of_failures(standings, observer);
+    play.on_end({race, world.moves(), standings, preparing.count()});
+  };
+  deliver_all({write_csv, write_trace, conclude});
+}
+
+}  // namespace experiments
+
+RaceResult run_race(const RaceOptions& options, const Observer& observer) {
+  return experiments::collect(options, {}, observer);
+}
+
+RaceResult run_race(const Map& map, const RaceOptions& options, const Observer& observer) {
+  return experiments::collect(options, {.map = &map}, observer);
+}
+
+RaceResult run_race(const Database& database, const RaceOptions& options,
+                    const Observer& observer) {
+  return experiments::collect(options, {.map = &database.map(), .database = &database}, observer);
+}
+
+}  // namespace chase

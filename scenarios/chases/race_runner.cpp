@@ -1,0 +1,181 @@
+#include "scenarios/chases/race_runner.h"
+
+#include <new>
+#include <stdexcept>
+#include <utility>
+
+#include "cpd/grid/terrain.h"
+#include "cpd/harness/caches.h"
+#include "cpd/support/error.h"
+#include "cpd/support/out_of_memory.h"
+#include "cpd/support/random.h"
+#include "cpd/support/text.h"
+
+namespace chase::experiments {
+namespace {
+
+constexpr std::uint64_t kTeamStream = 2;  // of a start's seed; the chase uses 0 and 1
+
+template <class Choice>
+auto make_team(const Choice& choice, const mts::World& world, std::size_t size) {
+  std::vector<decltype(choice.make(world))> team;
+  try {
+    while (team.size() < size) team.push_back(choice.make(world));
+  } catch (const std::bad_alloc&) {
+    const std::size_t made = std::exchange(team, {}).size();
+    throw OutOfMemory(concat("there was room for ", made, " of ", size, " agents '", choice.name,
+                             "', each of which has memory of its own for every cell"));
+  }
+  return team;
+}
+
+// Stands in for a hunter that could not be made.
+class UnmadeHunter final : public mts::Hunter {
+ public:
+  explicit UnmadeHunter(std::string_view what) : cause_(concat("its constructor threw", what)) {}
+
+  void start() override { throw std::runtime_error(cause_); }
+  Move decide(const mts::View& /*view*/, Budget& /*budget*/) override { return Move::none; }
+
+ private:
+  std::string cause_;
+};
+
+std::unique_ptr<mts::Hunter> make_or_stand_in(const mts::HunterRegistry::Choice& choice,
+                                              const mts::World& world) {
+  try {
+    return choice.make(world);
+  } catch (const std::invalid_argument&) {
+    throw;
+  } catch (const InputError&) {
+    throw;
+  } catch (const IoError&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    return std::make_unique<UnmadeHunter>(concat(": ", error.what()));
+  } catch (...) {
+    return std::make_unique<UnmadeHunter>(" something that is no std::exception");
+  }
+}
+
+}  // namespace
+
+void forgive_constructors(Race& race) {
+  for (mts::HunterRegistry::Choice& hunter : race.hunters) {
+    hunter.make = [strict = hunter](const mts::World& world) {
+      return make_or_stand_in(strict, world);
+    };
+  }
+}
+
+mts::Start start_of(const Instance& instance, std::uint64_t seed) {
+  return {.hunters = {instance.start},
+          .prey = {instance.goal},
+          .seed = Random(seed, instance.index).next()};
+}
+
+RaceRunner::RaceRunner(const mts::World& world, const Race& race, Hunters hunters)
+    : world_(world),
+      race_(race),
+      teams_(race.hunters.size()),
+      prey_(make_team(race.prey, world, race.prey_count)),
+      search_(world.grid().cell_count()),
+      path_(world.grid().cell_count()) {
+  for (std::size_t i = 0; hunters == Hunters::made_at_once && i < teams_.size(); ++i) team_of(i);
+  if (race.prey_count > 1 && !race.conditions.teamwork.by_search &&
+      !race.conditions.map_changes()) {
+    world.indexed_database();
+  }
+}
+
+void RaceRunner::run(const std::function<void(const InstanceChases&)>& report,
+                     const Progress& progress) {
+  const std::size_t count = race_.instances.size();
+  for (std::size_t limit = 0; limit < race_.limits.size(); ++limit) {
+    // Each limit repeats the same chases, and would otherwise find their memory in the cache.
+    if (race_.limits.size() > 1) evict_caches(world_.map().cell_count());
+    for (std::size_t place = 0; place < count; ++place) {
+      InstanceChases chases = open_instance(limit, place);
+      for (std::size_t turn = 0; turn < teams_.size(); ++turn) {
+        run_chase(chases, hunter_at(race_, place, turn));
+      }
+      report(chases);
+      if (progress) progress(limit * count + place + 1, race_.limits.size() * count);
+    }
+  }
+}
+
+void RaceRunner::watch(std::function<void(std::size_t, const mts::Snapshot&)> spectator) {
+  spectator_ = std::move(spectator);
+}
+
+void RaceRunner::announce_to(std::function<void(const InstanceChases&, std::size_t)> listener) {
+  listener_ = std::move(listener);
+}
+
+InstanceChases RaceRunner::open_instance(std::size_t limit, std::size_t place) {
+  const Instance& instance = race_.instances[place];
+  const std::optional<Way> way = way_between(instance.start, instance.goal);
+  return {instance, limit, way ? std::optional(way->cost) : std::nullopt,
+          max_rounds(way ? way->length : 0), std::vector<mts::ChaseResult>(teams_.size())};
+}
+
+void RaceRunner::run_chase(InstanceChases& chases, std::size_t hunter) {
+  if (listener_) listener_(chases, hunter);
+  mts::Rules rules{.limit = race_.limits[chases.limit],
+                   .overrun = race_.overrun,
+                   .max_rounds = chases.max_rounds,
+                   .conditions = race_.conditions};
+  if (spectator_) rules.spectator = [&](const mts::Snapshot& now) { spectator_(hunter, now); };
+  chases.results[hunter] =
+      mts::run_chase(world_, team_of(hunter), prey_, team_start(chases.instance), rules);
+}
+
+const mts::Team<mts::Hunter>& RaceRunner::team_of(std::size_t hunter) {
+  mts::Team<mts::Hunter>& team = teams_[hunter];
+  if (team.empty()) team = make_team(race_.hunters[hunter], world_, race_.hunter_count);
+  return team;
+}
+
+// The first of each team starts as the instance says, and the others anywhere that it can reach.
+mts::Start RaceRunner::team_start(const Instance& instance) const {
+  mts::Start start = start_of(instance, race_.seed);
+  Random random(start.seed, kTeamStream);
+  const auto fill = [&](std::vector<Cell>& cells, std::size_t size) {
+    if (!world_.map().passable(cells.front())) return;  // run_chase() says so
+    const std::span<const Cell> places = world_.components().around(cells.front());
+    while (cells.size() < size) cells.push_back(places[random.below(places.size())]);
+  };
+  fill(start.prey, race_.prey_count);
+  fill(start.hunters, race_.hunter_count);
+  return start;
+}
+
+std::uint64_t RaceRunner::max_rounds(double start_distance) const {
+  if (race_.max_rounds) return *race_.max_rounds;
+  if (race_.prey_count == 1) return static_cast<std::uint64_t>(20 * start_distance) + 1000;
+  // One pair's distance says nothing of the other prey.
+  const std::uint64_t prey_each = (race_.prey_count - 1) / race_.hunter_count + 1;
+  return 20 * prey_each * world_.components().step_bound() + 1000;
+}
+
+// By search, since a walk through the database would warm the very rows that a hunter reads next.
+std::optional<RaceRunner::Way> RaceRunner::way_between(Cell from, Cell to) {
+  const Map& map = world_.map();
+  if (!map.passable(from) || !map.passable(to) || !world_.connected(from, to)) return std::nullopt;
+  search_.find_path(world_.grid(), from, to, path_);
+  PathLength length;
+  PathLength factors;
+  for (Cell at = from; !path_.empty();) {
+    const Move move = path_.take_step();
+    length.add(move);
+    (is_diagonal(move) ? factors.diagonal : factors.straight) +=
+        step_factor(map, at, step(at, move));
+    at = step(at, move);
+  }
+  return Way{length.cost(), cost_of(map, factors)};
+}
+
+}  // namespace chase::experiments

@@ -1,0 +1,133 @@
+#include "scenarios/results/comparison.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace chase::experiments {
+namespace {
+
+bool both_captured(const ScorePair& pair) {
+  return pair.subject->captured && pair.baseline->captured;
+}
+
+// How badly a side does against the other when it does catch the prey: the ninth decile of its
+// ratios, since the very worst is often noise. Captures within the cap need no such allowance.
+double bad_ratio(std::span<const ScorePair> pairs, bool of_subject, std::size_t measure) {
+  std::vector<double> ratios;
+  for (const ScorePair& pair : pairs) {
+    const Score& ours = of_subject ? *pair.subject : *pair.baseline;
+    const Score& theirs = of_subject ? *pair.baseline : *pair.subject;
+    const double value = ours.value(measure);
+    if (both_captured(pair) && value > (measure == by_rounds ? ours.cap : 0) &&
+        theirs.value(measure) > 0) {
+      ratios.push_back(value / theirs.value(measure));
+    }
+  }
+  if (ratios.empty()) return 1;
+  const auto decile = ratios.begin() + std::ssize(ratios) * 9 / 10;
+  std::ranges::nth_element(ratios, decile);
+  return std::max(*decile, 1.0);
+}
+
+double charge(const Score& ours, const Score& theirs, std::size_t measure, double ratio) {
+  if (ours.captured) return ours.value(measure);
+  const double cap = measure == by_rounds ? ours.cap + ours.forfeited : 0;
+  return std::fmax(std::fmax(ours.value(measure), cap), ratio * theirs.value(measure));
+}
+
+Comparison compare(std::span<const Pair> pairs) {
+  const auto [ratio, p] = geometric_mean_ratio(pairs);
+  Comparison comparison{ratio, p};
+  Pair sums{0, 0};
+  for (const Pair& pair : pairs) {
+    if (std::isnan(pair.subject - pair.baseline)) continue;
+    sums = {sums.subject + pair.subject, sums.baseline + pair.baseline};
+    comparison.zeros += pair.subject <= 0 || pair.baseline <= 0 ? 1 : 0;
+  }
+  comparison.ratio_of_sums = quotient(sums.subject, sums.baseline);
+  return comparison;
+}
+
+}  // namespace
+
+Score::Score(mts::Outcome outcome, const Tally::Sums& sums, std::uint64_t max_rounds,
+             std::uint64_t forfeited_rounds)
+    : captured(outcome == mts::Outcome::captured),
+      cap(static_cast<double>(max_rounds)),
+      forfeited(static_cast<double>(forfeited_rounds)),
+      measures{static_cast<double>(sums.rounds), static_cast<double>(sums.net_think_ns()),
+               static_cast<double>(sums.think_ns), static_cast<double>(sums.moves)} {}
+
+std::vector<Pair> charged_pairs(std::span<const ScorePair> pairs, std::size_t measure) {
+  const bool any_captured = std::ranges::any_of(pairs, both_captured);
+  const bool all_captured = std::ranges::all_of(pairs, both_captured);
+  const double ours = all_captured ? 1 : bad_ratio(pairs, true, measure);
+  const double theirs = all_captured ? 1 : bad_ratio(pairs, false, measure);
+  std::vector<Pair> values;
+  values.reserve(pairs.size());
+  for (const auto& [subject, baseline, map] : pairs) {
+    // With no cap and no capture to go by, a hunter that fails at once would equal the baseline.
+    const bool chargeable = any_captured || (measure == by_rounds && subject->cap > 0);
+    values.push_back(chargeable && (subject->captured || baseline->captured)
+                         ? Pair{charge(*subject, *baseline, measure, ours),
+                                charge(*baseline, *subject, measure, theirs), map}
+                         : Pair{});
+  }
+  return values;
+}
+
+std::string_view name_of(Bound bound) {
+  constexpr std::array<std::string_view, 4> kNames{"exact", "at_least", "at_most", "mixed"};
+  return kNames.at(static_cast<std::size_t>(bound));
+}
+
+Bound Matchup::bound() const {
+  if (only_subject > 0) return only_baseline > 0 ? Bound::mixed : Bound::at_most;
+  return only_baseline > 0 ? Bound::at_least : Bound::exact;
+}
+
+Matchup match(std::span<const ScorePair> pairs, std::size_t metrics) {
+  Matchup matchup;
+  std::vector<ScorePair> caught;
+  std::vector<Observation> gains;
+  for (const ScorePair& pair : pairs) {
+    const bool ours = pair.subject->captured;
+    const bool theirs = pair.baseline->captured;
+    ++(ours ? (theirs ? matchup.both : matchup.only_subject)
+            : (theirs ? matchup.only_baseline : matchup.neither));
+    gains.push_back({pair.map, static_cast<double>(ours) - static_cast<double>(theirs)});
+    if (ours && theirs) caught.push_back(pair);
+  }
+  matchup.capture_rate = rate_difference(std::move(gains));
+  for (std::size_t measure = 0; measure < kFirstMetric + metrics; ++measure) {
+    matchup.charged.push_back(compare(charged_pairs(pairs, measure)));
+  }
+  for (std::size_t measure = 0; measure < kFirstMetric; ++measure) {
+    matchup.both_caught[measure] = matchup.bound() == Bound::exact
+                                       ? matchup.charged[measure]
+                                       : compare(charged_pairs(caught, measure));
+  }
+  return matchup;
+}
+
+void correct_together(std::span<Matchup* const> matchups) {
+  if (matchups.empty()) return;
+  const auto correct = [&](auto raw_and_corrected) {
+    std::vector<double> family;
+    family.reserve(matchups.size());
+    for (Matchup* const matchup : matchups) family.push_back(raw_and_corrected(*matchup).first);
+    family = holm(std::move(family));
+    for (std::size_t i = 0; i < family.size(); ++i)
+      *raw_and_corrected(*matchups[i]).second = family[i];
+  };
+  const auto both_ps = [](Comparison& one) { return std::pair(one.p, &one.holm_p); };
+  correct([](Matchup& one) { return std::pair(one.capture_rate.p, &one.capture_holm_p); });
+  for (std::size_t measure = 0; measure < matchups.front()->charged.size(); ++measure) {
+    correct([&](Matchup& one) { return both_ps(one.charged[measure]); });
+  }
+  for (std::size_t measure = 0; measure < kFirstMetric; ++measure) {
+    correct([&](Matchup& one) { return both_ps(one.both_caught[measure]); });
+  }
+}
+
+}  // namespace chase::experiments
