@@ -162,8 +162,8 @@ class ChaseLoop {
     for (const Cell cell : hunter_cells_) capture_at(cell);
     while (!prey_ids_.empty()) {
       if (result_.rounds - result_.forfeited_rounds == rules_.max_rounds) {
-        return environment_.walls_in(hunter_cells_, prey_cells_) ? Outcome::walled_in
-                                                                 : Outcome::round_cap;
+        return environment_.count_walled_in(hunter_cells_, prey_cells_) > 0 ? Outcome::walled_in
+                                                                            : Outcome::round_cap;
       }
       if (!environment_.plain() && !prepare_round()) return Outcome::walled_in;
       ++result_.rounds;

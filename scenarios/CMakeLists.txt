@@ -7,6 +7,8 @@ file(GLOB sources CONFIGURE_DEPENDS options/*.cpp files/*.cpp results/*.cpp draw
 add_library(chase_experiments ${sources})
 target_link_libraries(chase_experiments PUBLIC chase::mts chase::agents
   PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
+find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+target_include_directories(chase_experiments SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 
 add_subdirectory(replay)
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <csignal>
 #include <ctime>
+#include <mutex>
 #include <utility>
 
 namespace chase {
@@ -25,6 +27,19 @@ struct Reading {
 
 std::atomic<unsigned> suspensions = 0;
 thread_local Reading last_reading;
+
+std::mutex watches_mutex;
+std::size_t watches = 0;
+
+void note_suspension(int /*signal*/) { ++suspensions; }
+
+void replace_handler(void (*old)(int), void (*handler)(int)) {
+  struct sigaction action {};
+  if (::sigaction(SIGCONT, nullptr, &action) != 0 || action.sa_handler != old) return;
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  ::sigaction(SIGCONT, &action, nullptr);
+}
 
 Reading take_reading(const Clock& clock) {
   const Clock::Ticks wall = clock.now();
@@ -55,6 +70,14 @@ std::uint64_t take_interrupted_ns(const Clock& clock, std::uint64_t ns) {
   return lost >= std::max(kShortestInterruptionNs, passed / kDriftShare) ? lost : 0;
 }
 
-void note_suspension() noexcept { ++suspensions; }
+SuspensionWatch::SuspensionWatch() {
+  const std::scoped_lock lock(watches_mutex);
+  if (watches++ == 0) replace_handler(SIG_DFL, note_suspension);
+}
+
+SuspensionWatch::~SuspensionWatch() {
+  const std::scoped_lock lock(watches_mutex);
+  if (--watches == 0) replace_handler(note_suspension, SIG_DFL);
+}
 
 }  // namespace chase

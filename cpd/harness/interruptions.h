@@ -20,7 +20,13 @@ void watch_for_interruptions(const Clock& clock);
 /// file or a sleep, all the time is its own.
 std::uint64_t take_interrupted_ns(const Clock& clock, std::uint64_t ns);
 
-/// For a handler of SIGCONT. The system counts a process that it stops as one that chose to wait.
-void note_suspension() noexcept;
+/// The system counts a process that it stops as one that chose to wait. While one of these lives,
+/// SIGCONT tells the two apart, unless the host handles that signal itself.
+struct SuspensionWatch {
+  SuspensionWatch();
+  ~SuspensionWatch();
+  SuspensionWatch(const SuspensionWatch&) = delete;
+  SuspensionWatch& operator=(const SuspensionWatch&) = delete;
+};
 
 }  // namespace chase

@@ -49,7 +49,7 @@ Input Input::open(const std::filesystem::path& path) {
   if (std::filesystem::is_directory(path, error)) {
     throw InputError({path.string()}, "this is a folder, not a file");
   }
-  std::FILE* const stream = std::fopen(path.c_str(), "rb");
+  std::FILE* const stream = std::fopen(path.c_str(), "rbe");
   if (stream == nullptr) throw InputError({path.string()}, "cannot open: " + system_reason());
   const std::shared_ptr<std::FILE> file(stream, [](std::FILE* done) { std::fclose(done); });
   Input input(path.string(), [file, name = path.string()] { return read_block(file.get(), name); });

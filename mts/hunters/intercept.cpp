@@ -24,6 +24,9 @@ constexpr int kDistanceCost = 6;  // in those
 // The share of all the votes by which a detour must beat a step toward the prey.
 constexpr double kDetourMargin = 0.15;
 
+// A prey that has stood for so many rounds is going nowhere.
+constexpr std::uint64_t kLongestRest = 3;
+
 // Where each part of a decision stops within a limit, leaving room for the cache misses of its last
 // step.
 constexpr std::uint64_t kDrawingPercent = 25;
@@ -81,6 +84,7 @@ class Intercept final : public Hunter {
     OracleWork work(budget);
     if (target_id_ != view.target_id) begin_watch(view);
     earn_detour(view);
+    rests_ = view.target == prey_ ? rests_ + 1 : 0;
     observe(view.target);
     draw_guesses(work);
     // As if it had already been seen to make nine steps in ten rounds.
@@ -159,6 +163,7 @@ class Intercept final : public Hunter {
     tie_breaking_ = {};
     passed_over_ = 0;
     prey_walked_ = leg_length_ = 0;
+    rests_ = 0;
     // One ration for each capture, or a team that swaps targets could stray for ever.
     if (std::exchange(prey_left_, view.prey.size()) != view.prey.size()) {
       detours_left_ = distance(view.self, view.target);
@@ -348,7 +353,7 @@ class Intercept final : public Hunter {
     // Among changes, a step aside may be one that cannot be taken back, so it needs evidence.
     const bool wary =
         grid_->changeable() && (prey_walked_ == 0 || grid_->blocked(grid_->id(view.self)));
-    const bool may_stray = detours_left_ > 0 && gap > 3 && !wary;
+    const bool may_stray = detours_left_ > 0 && gap > 3 && rests_ < kLongestRest && !wary;
     const auto standing = [&](Move move, bool direct) {
       return votes.for_move[static_cast<std::size_t>(move)] +
              (direct ? kDetourMargin * votes.total : 0);
@@ -389,6 +394,7 @@ class Intercept final : public Hunter {
   TieBreaking tie_breaking_;
   MoveMask passed_over_ = 0;  // the moves that it prefers to its last, and could have made
   double prey_walked_ = 0;
+  std::uint64_t rests_ = 0;  // in a row
   double speed_ = 1;
   Cell leg_start_;  // the prey has kept to a shortest path since here
   double leg_length_ = 0;

@@ -32,20 +32,22 @@ const std::shared_ptr<KnownOracle>& Environment::oracle() {
 
 bool Environment::change_map(std::uint64_t round, std::span<const Cell> hunters,
                              std::span<const Cell> prey) {
-  if (!map_ || proven_passable_) return true;
+  if (!map_ || proven_for_ == prey.size()) return true;
   map_->advance(round, prey);
   if (!map_->settled()) return true;
   // A hunter on a closed cell may yet step off it on the wrong side.
-  proven_passable_ = std::ranges::none_of(
-      hunters, [&](Cell hunter) { return truth().state(truth().id(hunter)).closed; });
-  return !walls_in(hunters, prey);
+  const auto is_closed = [&](Cell hunter) { return truth().state(truth().id(hunter)).closed; };
+  if (std::ranges::none_of(hunters, is_closed)) proven_for_ = prey.size();
+  // Hunters of short sight cannot tell which prey are worth seeking, and might seek one for ever.
+  return count_walled_in(hunters, prey) < (tracker_ ? 1 : prey.size());
 }
 
-bool Environment::walls_in(std::span<const Cell> hunters, std::span<const Cell> prey) const {
-  if (!map_) return false;
+std::size_t Environment::count_walled_in(std::span<const Cell> hunters,
+                                         std::span<const Cell> prey) const {
+  if (!map_) return 0;
   Wavefront wave(truth().cell_count());
   wave.start(truth(), hunters, Wavefront::Metric::steps);
-  return std::ranges::any_of(
+  return std::ranges::count_if(
       prey, [&](Cell cell) { return wave.distance(truth().id(cell)) == kInfiniteCost; });
 }
 

@@ -52,8 +52,8 @@ class Environment {
   /// Makes a round's changes. Returns false if the hunters are now walled in for good.
   bool change_map(std::uint64_t round, std::span<const Cell> hunters, std::span<const Cell> prey);
 
-  /// Whether closed cells part some prey from every hunter.
-  bool walls_in(std::span<const Cell> hunters, std::span<const Cell> prey) const;
+  /// How many prey closed cells part from every hunter.
+  std::size_t count_walled_in(std::span<const Cell> hunters, std::span<const Cell> prey) const;
 
   /// Brings the known map up to date around the hunters. `stuck` says that none found a way on.
   void sense(std::span<const Cell> hunters, bool stuck);
@@ -77,7 +77,7 @@ class Environment {
   const LoggedGrid* known_ = nullptr;
   std::optional<PreyTracker> tracker_;
   std::shared_ptr<KnownOracle> oracle_;
-  bool proven_passable_ = false;
+  std::size_t proven_for_ = 0;  // with so many prey, the chase can go on whatever the hunters do
 };
 
 }  // namespace chase::mts

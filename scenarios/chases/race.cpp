@@ -4,6 +4,7 @@
 
 #include "cpd/build/build.h"
 #include "cpd/database/database_file.h"
+#include "cpd/harness/interruptions.h"
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/error.h"
 #include "cpd/support/text.h"
@@ -126,6 +127,7 @@ void play_race(RaceOptions options, const RacePlay& play, const Observer& observ
       if (play.on_row) play.on_row(row);
     }
   };
+  const SuspensionWatch watch;
   runner.run(record, observer.progress_of("chasing"));
   observer.last_words("");
 

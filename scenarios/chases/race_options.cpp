@@ -20,7 +20,7 @@ Table race_table(RaceOptions& race) {
                  .distinct(),
              choice("overrun", race.overrun, {named(Overrun::count), named(Overrun::forfeit)},
                     "whether a late move also costs rounds"),
-             algorithm("prey", race.prey, mts::prey_registry(), "NAME", "the prey"),
+             algorithm("prey", race.prey, mts::prey_registry(), "NAME", "the prey").distinct(),
              file("scen", race.scen, "a scenario with the starts (default: seeded pairs)"),
              whole("instances", race.instances, "N",
                    "how many to run (default: the whole scenario, or 100 pairs)", 1, 10'000'000),
@@ -33,7 +33,7 @@ Table race_table(RaceOptions& race) {
              cell("to", race.to, "and the prey here").needs("from"),
              whole("seed", race.seed, "S", "fixes the instances and all that is left to chance"),
              whole("max-rounds", race.max_rounds, "N",
-                   "give up after these (default: 20 x start distance + 1000)", 1),
+                   "give up after these (default: 20 x start distance + 1000, or more)", 1),
              whole("hunter-count", race.hunter_count, "N", "the size of each team of hunters", 1,
                    kLargestTeam)
                  .recorded(),

@@ -155,8 +155,10 @@ mts::Start RaceRunner::team_start(const Instance& instance) const {
 
 std::uint64_t RaceRunner::max_rounds(double start_distance) const {
   if (race_.max_rounds) return *race_.max_rounds;
-  if (race_.prey_count == 1) return static_cast<std::uint64_t>(20 * start_distance) + 1000;
-  // One pair's distance says nothing of the other prey.
+  const bool way_is_known =
+      race_.prey_count == 1 && !race_.conditions.map_changes() && !race_.conditions.senses.sight;
+  if (way_is_known) return static_cast<std::uint64_t>(20 * start_distance) + 1000;
+  // One pair's distance says nothing of other prey, of a way round, or of a search.
   const std::uint64_t prey_each = (race_.prey_count - 1) / race_.hunter_count + 1;
   return 20 * prey_each * world_.components().step_bound() + 1000;
 }

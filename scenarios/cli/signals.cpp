@@ -1,5 +1,4 @@
 #include "scenarios/cli/signals.h"
-#include "cpd/harness/interruptions.h"
 
 #include <unistd.h>
 
@@ -74,7 +73,6 @@ SignalGuard::SignalGuard() {
   set_last_words("");
   for (const int signal : {SIGPIPE, SIGXFSZ}) take_over(signal, SIG_IGN);
   for (const FatalSignal& signal : kFatalSignals) take_over(signal.number, die_of);
-  take_over(SIGCONT, [](int /*signal*/) { note_suspension(); });
 }
 
 SignalGuard::~SignalGuard() {
@@ -86,7 +84,7 @@ void SignalGuard::take_over(int signal, void (*handler)(int)) {
   struct sigaction action {};
   if (::sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
   action.sa_handler = handler;
-  action.sa_flags = SA_NODEFER | SA_RESTART;
+  action.sa_flags = SA_NODEFER;
   ::sigaction(signal, &action, nullptr);
   taken_.push_back(signal);
 }

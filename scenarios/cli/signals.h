@@ -6,8 +6,8 @@
 namespace chase::cli {
 
 /// While it lives, a closed pipe and a file past its size limit are errors of the write, and a
-/// signal that ends the program gets a message first. Time spent suspended counts against no
-/// hunter. A signal that the host handles or ignores is left so.
+/// signal that ends the program gets a message first. A signal that the host handles or ignores is
+/// left so.
 class SignalGuard {
  public:
   SignalGuard();

@@ -41,7 +41,9 @@ void check_items(const Option& option) {
       throw std::invalid_argument(concat("it has ", quote(item), " twice"));
     }
   }
-  if (seen.empty() && option.is_distinct) throw std::invalid_argument("the list is empty");
+  if (seen.empty() && option.is_distinct)
+    throw std::invalid_argument(option.count == Option::Count::one ? "its value is missing"
+                                                                   : "the list is empty");
 }
 
 }  // namespace

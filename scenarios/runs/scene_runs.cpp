@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "cpd/harness/interruptions.h"
 #include "cpd/support/atomic_file.h"
 #include "scenarios/files/file_kind.h"
 #include "scenarios/files/output_files.h"
@@ -81,6 +82,7 @@ void play_scene(SceneRunOptions options, const ScenePlay& play, const Observer& 
 
   SceneRun run{.scene = options.scene, .settings = fmt::to_string(fmt::join(options.set, "; "))};
   std::string csv = csv_header(scene_row(run, names, {}));
+  const SuspensionWatch watch;
   const Progress progress = observer.progress_of("simulating");
   for (std::uint64_t done = 0; done < options.runs; ++done) {
     run.seed = options.seed + done;

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cpd/harness/interruptions.h"
 #include "scenarios/files/cache_folder.h"
 #include "scenarios/files/file_kind.h"
 #include "scenarios/options/common.h"
@@ -75,6 +76,7 @@ SweepSummary run_suite(const SweepOptions& options, const Observer& observer) {
                      ? read_scenes(*suite)
                      : read_chases(*suite, options, observer, manifest);
   });
+  const SuspensionWatch watch;  // the workers inherit it
   return run_experiment(*experiment, manifest, program, options, observer);
 }
 

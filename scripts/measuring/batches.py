@@ -21,7 +21,8 @@ ROUNDS = 15
 
 
 def cpp_seconds(bench: Bench, function: str, file: Path, pairs: Array, out: Array) -> float:
-    baseline = ctypes.CDLL(str(bench.build_folder / "tests/python/libbatch_baseline.so"))[function]
+    library = bench.build_folder / "tests/scenarios/python/libbatch_baseline.so"
+    baseline = ctypes.CDLL(str(library))[function]
     baseline.restype = ctypes.c_double
     return float(baseline(os.fsencode(file), pairs.ctypes, ctypes.c_size_t(len(pairs)), out.ctypes))
 

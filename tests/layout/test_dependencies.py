@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 MAY_USE = {"cpd": set(), "mts": {"cpd"}, "agents": {"cpd"}, "scenarios": {"cpd", "mts", "agents"}}
-LIBRARIES = "cpd", "mts", "agents"
+CLI = Path("scenarios/cli")
 PRINT_OR_EXIT = re.compile(
     r"\b(std::(cout|cerr|clog)|stdout|stderr|fmt::print)\b"
     r"|(?<![\w.>])(printf|puts|perror|exit|_exit|_Exit|quick_exit|abort|terminate)\(")
@@ -51,12 +51,24 @@ def folder_cycle(tree):
     return []
 
 
+def reaching_into_the_command_line(tree):
+    return [f"{path} includes {target}" for path, target in includes(tree)
+            if target.is_relative_to(CLI) and not path.is_relative_to(CLI)]
+
+
+def is_library(path):
+    """All but the programs, and the end of a forked worker."""
+    return not any(map(path.is_relative_to, (CLI, "scenarios/examples", "scenarios/gppc",
+                                             "scenarios/sweep/child_process.cpp")))
+
+
 def printing_or_exiting(tree):
     return [f"{path} uses {found[0]}" for path, text in tree.items()
-            if path.parts[0] in LIBRARIES for found in PRINT_OR_EXIT.finditer(text)]
+            if is_library(path) for found in PRINT_OR_EXIT.finditer(text)]
 
 
-@pytest.mark.parametrize("rule", [wrong_way, folder_cycle, printing_or_exiting])
+@pytest.mark.parametrize("rule", [wrong_way, folder_cycle, reaching_into_the_command_line,
+                                  printing_or_exiting])
 def test_the_tree_keeps_the_rule(tree, rule):
     assert rule(tree) == []
 
@@ -67,6 +79,9 @@ def test_the_tree_keeps_the_rule(tree, rule):
     (wrong_way, "cpd/grid/new.h", "#include <scenarios/program.h>"),
     (wrong_way, "scenarios/cli/new.cpp", '#include "tests/support/samples.h"'),
     (folder_cycle, "cpd/support/new.h", '#include "cpd/build/build.h"'),
+    (reaching_into_the_command_line, "scenarios/python/new.cpp",
+     '#include "scenarios/cli/output.h"'),
+    (printing_or_exiting, "scenarios/sweep/new.cpp", "std::cout << 1;"),
     (printing_or_exiting, "mts/new.cpp", "std::cerr << 1;"),
     (printing_or_exiting, "agents/new.cpp", "std::exit(1);"),
 ])

@@ -49,8 +49,8 @@ mts::Upheaval close_some(Map& map, const mts::Start& start, Random& random) {
   return upheaval;
 }
 
-bool all_can_be_reached(const Map& map, Moves moves, const mts::Start& start) {
-  return std::ranges::all_of(start.prey, [&](Cell prey) {
+std::size_t count_reachable(const Map& map, Moves moves, const mts::Start& start) {
+  return std::ranges::count_if(start.prey, [&](Cell prey) {
     return std::ranges::any_of(start.hunters, [&](Cell hunter) {
       return true_distance(map, moves, hunter, prey) != kNoPath;
     });
@@ -93,9 +93,13 @@ TEST_P(AmongClosedCells, AHunterRefusesThemOrCatchesEveryStillPreyThatCanBeReach
       if (GetParam() == "cpdsearch") continue;
       return;
     }
-    const bool reachable = all_can_be_reached(map, world.moves(), start);
-    ASSERT_EQ(play().outcome, reachable ? Outcome::captured : Outcome::walled_in);
-    captures += reachable ? 1 : 0;
+    const std::size_t reachable = count_reachable(map, world.moves(), start);
+    const mts::ChaseResult result = play();
+    ASSERT_EQ(result.outcome, reachable == prey_count ? Outcome::captured : Outcome::walled_in);
+    if (!rules.conditions.senses.sight) {
+      ASSERT_EQ(result.prey_caught, reachable);
+    }
+    captures += reachable == prey_count ? 1 : 0;
   }
   EXPECT_GT(captures, 150);
 }

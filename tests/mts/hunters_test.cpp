@@ -137,6 +137,12 @@ TEST(SearchHunters, IncrementalOnesExpandFewerCellsThanAStarOnTheSameSearches) {
   }
 }
 
+TEST(Intercept, LosesAtMostItsFirstGuessesToAStillPrey) {
+  constexpr std::uint64_t kChases = 50;
+  EXPECT_LE(total_rounds("intercept", "still", 1),
+            total_rounds("mtscopa", "still", 1) + 4 * kChases);
+}
+
 TEST(Intercept, NeedsFewerRoundsThanMtsCopa) {
   EXPECT_LT(total_rounds("intercept", "scripted", 1), total_rounds("mtscopa", "scripted", 1));
 }

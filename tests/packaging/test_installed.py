@@ -69,6 +69,11 @@ def test_a_researchers_hunter_goes_through_sweep_and_report(prefix, tmp_path, mo
     rows = list(csv.DictReader((tmp_path / "out/runs.csv").read_text().splitlines()))
     assert [row["captured"] for row in rows if row["hunter"] == "glance:period=20"] == ["1"] * 10
     assert "glance:period=20" in (tmp_path / "out/report.html").read_text()
+    *counts, ratio = run("./experiment", "arena.map", "suite.toml", "own",
+                         cwd=tmp_path).splitlines()
+    assert counts == ["mtscopa caught 20", "astar caught 20", "swept 20 chases"]
+    assert re.match(r"jps takes [\d.]+ times the rounds of mtscopa", ratio)
+    assert (tmp_path / "own/report.html").exists()
 
     hunters = "astar", "hasty:patience=0", "hasty:patience=1000000"
     run("./research", "run", "arena.map", "--hunters", ",".join(hunters), "--prey", "still",

@@ -1,3 +1,7 @@
+chase_add_tests(scenarios_tests SOURCES race_test.cpp typed_calls_test.cpp LIBRARIES chase_runs)
+target_compile_definitions(scenarios_tests PRIVATE
+  CHASE_SCENES="${PROJECT_SOURCE_DIR}/scenarios/scenes")
+
 add_executable(chase_faulty faulty_hunters.cpp)
 target_link_libraries(chase_faulty PRIVATE chase_cli)
 
@@ -17,3 +21,6 @@ foreach(test_file IN LISTS test_files)
     ENVIRONMENT "${environment}"
     SKIP_RETURN_CODE 77)
 endforeach()
+
+add_subdirectory(hosts)
+add_subdirectory(python)

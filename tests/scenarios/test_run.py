@@ -179,7 +179,7 @@ def test_a_run_that_fails_keeps_the_old_csv(chase, tmp_path):
     ("--prey scriptd", "did you mean 'scripted'?"),
     ("--limits 3", "such as 3us"),
     ("--overrun forfit", "did you mean 'forfeit'?"),
-    ("--from 0,0", "--to is missing"),
+    ("--from 0,0", "it needs --to"),
     ("--from 6,0 --to 0,0", "6,0 is a blocked cell"),
     ("--from 0,0 --to 0,6", "outside the map, which is 12 x 6"),
     ("--from 0,0 --to 1,0 --scen a.scen", "cannot be combined"),

@@ -236,3 +236,12 @@ line_of_sight = [false, true]
 ])
 def test_conditions_that_cannot_be_played_are_refused(chase, words, cause):
     assert cause in chase("run", "ring.map", *words.split(), code=2).stderr
+
+
+def test_the_default_cap_leaves_room_for_a_long_way_round(chase, tmp_path):
+    rows = ["." * 700, "." + "@" * 698 + ".", "." * 700]
+    (tmp_path / "loop.map").write_text("type octile\nheight 3\nwidth 700\nmap\n" + "\n".join(rows))
+    (tmp_path / "door.txt").write_text("version 1\n0 close 0,1\n")
+    (row,) = rows_of(chase, "--from", "0,0", "--to", "0,2", "--prey", "still", "--events",
+                     "door.txt", map_name="loop.map", hunters="mtscopa")
+    assert (row["outcome"], row["rounds"]) == ("captured", "1400")

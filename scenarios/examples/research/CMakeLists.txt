@@ -10,3 +10,6 @@ find_package(Chase 0.1 REQUIRED COMPONENTS cli)
 
 add_executable(research research.cpp)
 target_link_libraries(research PRIVATE chase::cli)
+
+add_executable(experiment experiment.cpp)
+target_link_libraries(experiment PRIVATE chase::cli)

@@ -12,6 +12,7 @@ import dis
 import functools
 import hashlib
 import importlib.util
+import os
 import random
 import re
 import site
@@ -19,7 +20,7 @@ import sys
 import types
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
@@ -43,8 +44,19 @@ def code_hash(agent: type, parameters: object) -> str:
         if isinstance(item, _Files):
             item = hash_of(item)
         data = item if isinstance(item, bytes) else ascii(item).encode()
+        if isinstance(item, str):
+            data += "".join(hash_of(file) for file in _files_named(item, agent)).encode()
         digest.update(b"%s %d %b" % (type(item).__name__.encode(), len(data), data))
     return digest.hexdigest()
+
+
+def _files_named(text: str, agent: type) -> list["_Files"]:
+    """The data, such as weights, that some text of the code may stand for."""
+    if os.path.splitext(text)[1] in ("", ".py", ".log"):
+        return []
+    source = getattr(sys.modules.get(agent.__module__), "__file__", None) or ""
+    places = text, os.path.join(os.path.dirname(source), text)
+    return [_Files(place) for place in places if os.path.isfile(place)][:1]
 
 
 def late_names(agent: type) -> set[str]:
@@ -96,6 +108,8 @@ class _Walk:
 
     def parts_of(self, item: Any) -> list[object]:
         kind = type(item)
+        if issubclass(kind, PurePath):
+            return [str(item)]
         if kind in (tuple, list):
             return list(item)
         if kind in (dict, types.MappingProxyType):

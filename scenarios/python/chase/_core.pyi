@@ -11,7 +11,7 @@ import numpy.typing as npt
 _Cell: TypeAlias = tuple[int, int]
 _AnyCell: TypeAlias = Sequence[int] | npt.NDArray[np.integer[Any]]
 _Path: TypeAlias = str | os.PathLike[str]
-Callable[[str, int, int], object] | None: TypeAlias = Callable[[int, int], None]
+_Progress: TypeAlias = Callable[[int, int], None]
 
 __version__: str
 
@@ -108,13 +108,13 @@ class GraphDatabase(_DatabaseBase):
 
 @overload
 def build_database(
-    map: Map, *, moves: int = 4, threads: int | None = None, progress: Callable[[str, int, int], object] | None | None = None
+    map: Map, *, moves: int = 4, threads: int | None = None, progress: _Progress | None = None
 ) -> Database: ...
 
 
 @overload
 def build_database(
-    graph: Graph, *, threads: int | None = None, progress: Callable[[str, int, int], object] | None | None = None
+    graph: Graph, *, threads: int | None = None, progress: _Progress | None = None
 ) -> GraphDatabase: ...
 def read_database(source: _Path | bytes, *, check_all: bool = True) -> Database: ...
 def read_graph_database(source: _Path | bytes, *, check_all: bool = True) -> GraphDatabase: ...
