@@ -47,6 +47,15 @@ void print_summary(const report::Table& table) {
     }
   }
   print_table(rows, text_columns);
+  const auto is_difference = [&](std::size_t i) {
+    return table.columns[i].key.ends_with("_difference");
+  };
+  if (std::ranges::any_of(columns, is_difference)) {
+    print(
+        "Where values are 0 or negative, all pairs are compared by their mean difference (below 0 "
+        "is\n"
+        "better), and by the ratio of their sums, marked (sums).\n");
+  }
   if (shown < table.rows.size()) print(concat("and ", table.rows.size() - shown, " more\n"));
 }
 

@@ -44,7 +44,8 @@ std::string ratio_text(const Ranking& result, experiments::Quantity measure) {
   const double ratio = result.by(measure).ratio.value;
   if (std::isnan(ratio)) return "-";
   return concat(kSigns.at(static_cast<std::size_t>(result.matchup.bound())),
-                ratio < 0.1 ? fmt::format("{:.2g}", ratio) : three_digits(ratio), 'x');
+                ratio < 0.1 ? fmt::format("{:.2g}", ratio) : three_digits(ratio),
+                result.by(measure).by_sums ? "x (sums)" : "x");
 }
 
 std::string ends_text(const Estimate& ratio) {
@@ -172,6 +173,11 @@ void print_run_table(const std::string& map, const experiments::RaceRecord& repo
         "An uncaught chase counts as its round cap at least, which makes a ratio a bound (>=, <=; "
         "~ if\n"
         "both missed). Pairs that neither caught are left out. Means are over the captures.\n");
+  }
+  if (std::ranges::any_of(results, [](const Ranking& one) {
+        return one.by(experiments::by_rounds).by_sums || one.by(experiments::by_time).by_sums;
+      })) {
+    print("(sums) marks a ratio of sums, which stands in where some values are 0.\n");
   }
   const Clock& clock = Clock::calibrated();
   print(fmt::format(

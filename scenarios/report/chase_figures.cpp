@@ -35,23 +35,29 @@ struct GradedPair {
   experiments::Pair pair;
 };
 
-Point point_of(std::span<const GradedPair> bin) {
+Point point_of(std::span<const GradedPair> bin, const experiments::Comparison& whole) {
   std::vector<experiments::Pair> pairs;
+  experiments::Pair sums{0, 0};
   double sum = 0;
   for (const auto& [difficulty, pair] : bin) {
     pairs.push_back(pair);
+    sums = {sums.subject + pair.subject, sums.baseline + pair.baseline};
     sum += difficulty;
   }
-  return {{.value = sum / static_cast<double>(bin.size())}, geometric_mean_ratio(pairs).estimate};
+  const Estimate x{.value = sum / static_cast<double>(bin.size())};
+  if (whole.by_sums) return {x, {.value = quotient(sums.subject, sums.baseline)}};
+  return {x, geometric_mean_ratio(pairs).estimate};
 }
 
 // Bins hold about equally many pairs, so that every point is as sure as its neighbours.
 std::vector<Point> trend_of(const Group& group, const Plotted& plotted) {
+  const experiments::Comparison& whole = group.matchup.charged[plotted.measure];
+  if (std::isnan(whole.ratio.value)) return {};
   const auto values = charged_pairs(group.pairs, plotted.measure);
   const auto grades = charged_pairs(group.pairs, plotted.difficulty);
   std::vector<GradedPair> pairs;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    if (values[i].subject > 0 && values[i].baseline > 0)
+    if (values[i].subject + values[i].baseline > 0)
       pairs.push_back({grades[i].baseline, values[i]});
   }
   std::ranges::sort(pairs, {}, &GradedPair::difficulty);
@@ -63,9 +69,10 @@ std::vector<Point> trend_of(const Group& group, const Plotted& plotted) {
     const double hardest = pairs[bin * pairs.size() / bins - 1].difficulty;
     const auto end =
         std::ranges::upper_bound(first, pairs.end(), hardest, {}, &GradedPair::difficulty);
-    if (end != first) trend.push_back(point_of({first, end}));
+    if (end != first) trend.push_back(point_of({first, end}, whole));
     first = end;
   }
+  std::erase_if(trend, [](const Point& point) { return !(point.y.value > 0); });
   return trend;
 }
 
@@ -124,6 +131,9 @@ std::vector<Figure> ratio_figures(const ChaseRuns& runs, const Groups& by_domain
                                   const std::string& baseline) {
   constexpr std::string_view kCharged =
       " Uncaught chases count against their hunter, so some points are only bounds.";
+  constexpr std::string_view kSums =
+      " Where a line has pairs with a 0 on one side, its points are ratios of sums, and a point "
+      "with a sum of 0 is left out.";
   const std::vector<Plotted> kinds = plotted_measures(runs);
   std::vector<std::vector<Point>> trends(by_domain.all.size() * kinds.size());
   parallel_for(trends.size(), 0, [&](std::size_t i) {
@@ -141,9 +151,12 @@ std::vector<Figure> ratio_figures(const ChaseRuns& runs, const Groups& by_domain
       figure = empty_ratio_figure(kinds[kind], runs.hunters[group.hunter], baseline);
       place_in_setting(figure, runs, group.setting);
     }
-    if (group.matchup.bound() != experiments::Bound::exact && !figure.caption.ends_with(kCharged)) {
-      figure.caption += kCharged;
-    }
+    const auto remark = [&](std::string_view text) {
+      if (figure.caption.find(text) == std::string::npos) figure.caption += text;
+    };
+    const experiments::Comparison& whole = group.matchup.charged[kinds[kind].measure];
+    if (group.matchup.bound() != experiments::Bound::exact) remark(kCharged);
+    if (whole.by_sums) remark(kSums);
     panel_titled(figure, runs.domains[group.place], {{.y = 1}})
         .series.push_back({runs.limits[group.limit].name, static_cast<int>(group.limit),
                            Style::marked_line, std::move(trends[i])});

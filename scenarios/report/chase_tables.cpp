@@ -17,6 +17,9 @@ constexpr std::string_view kRatioCaption =
     "uncaught chase counts against its hunter, as its round cap at least, so the ratio is then a "
     "bound: ≥ if the hunter missed, ≤ if the baseline did, and ≈ if both did. Pairs that neither "
     "caught are left out. Times leave out the system's interruptions. ";
+constexpr std::string_view kSumsCaption =
+    "Where a value is 0 on one side of a pair, or negative, all pairs are compared by their mean "
+    "difference, which p then tests, and by the ratio of their sums, marked (sums). ";
 constexpr std::string_view kIntervalCaption =
     "Brackets hold 95% intervals, where those can be trusted: not for constant values, nor for a "
     "ratio or a difference over fewer than 6 pairs, or over 2 to 5 maps. ";
@@ -97,15 +100,34 @@ double signed_rank_p_of_captures(const Group& group, std::size_t measure) {
 
 std::vector<Column> comparison_columns(const Criterion& criterion, Format format) {
   const auto& [measure, key, title, file_only] = criterion;
-  return {{key + "_ratio", "Geometric mean", format, title, file_only},
+  return {{key + "_ratio", "Ratio", format, title, file_only},
           {key + "_p", "p", Format::p_value, title, file_only},
           {key + "_p_holm", "Holm's p", Format::p_value, title, file_only},
           in_files(key + "_ratio_of_sums", Format::number),
           {key + "_zeros", "Zeros", Format::count, title, file_only}};
 }
 
+Cell ratio_cell(const Comparison& one, experiments::Bound bound) {
+  Cell cell(one.ratio, bound);
+  if (one.by_sums) cell.remark = " (sums)";
+  return cell;
+}
+
+std::vector<Column> difference_columns(const Criterion& criterion, const std::string& title,
+                                       const std::string& group) {
+  const bool timed =
+      criterion.measure == experiments::by_time || criterion.measure == experiments::by_raw_time;
+  return {{criterion.key + "_difference", timed ? title + ", ns" : title, Format::bounded, group,
+           criterion.file_only},
+          in_files(criterion.key + "_method", Format::text)};
+}
+
+Cells difference_cells(const Comparison& one, experiments::Bound bound) {
+  return {Cell(one.difference, bound), std::string(one.method())};
+}
+
 Cells comparison_cells(const Comparison& one, experiments::Bound bound) {
-  return {Cell(one.ratio, bound), one.p, one.holm_p, one.ratio_of_sums, one.zeros};
+  return {ratio_cell(one, bound), one.p, one.holm_p, one.ratio_of_sums, one.zeros};
 }
 
 }  // namespace
@@ -157,18 +179,20 @@ double overrun_percent(const ChaseRuns& runs, const Group& group) {
 
 Measures summary(const ChaseRuns& runs, const std::string& baseline) {
   const std::string mean = "Mean of a capture";
-  const std::string ratio = "Geometric mean of ratios to " + baseline;
+  const std::string ratio = "Against " + baseline;
   Table table{"summary",
               "All maps",
-              concat(kRatioCaption, kIntervalCaption),
+              concat(kRatioCaption, kSumsCaption, kIntervalCaption),
               {{"chases", "Chases", Format::count},
                {"captured", "Captured", Format::count},
                {"captured_percent", "Captured, %", Format::estimate},
                {"uncaught", "Uncaught", Format::count},
                in_files("hunter_failed", Format::count),
                in_files("neither_caught", Format::count)}};
-  for (const auto& [measure, key, title, file_only] : criteria(runs)) {
+  for (const Criterion& criterion : criteria(runs)) {
+    const auto& [measure, key, title, file_only] = criterion;
     table.columns.push_back({key + "_ratio", title + " ratio", Format::bounded, ratio, file_only});
+    append(table.columns, difference_columns(criterion, title + " difference", ratio));
   }
   for (const Criterion& criterion : capture_criteria()) {
     table.columns.push_back(in_files(criterion.key + "_ratio", Format::estimate));
@@ -194,7 +218,9 @@ Measures summary(const ChaseRuns& runs, const std::string& baseline) {
                         tally.count(Outcome::hunter_failed),
                         group.pairs.empty() ? Cell(kNone) : Cell(matchup.neither)};
             for (const Criterion& criterion : charged) {
-              cells.emplace_back(matchup.charged[criterion.measure].ratio, matchup.bound());
+              const Comparison& one = matchup.charged[criterion.measure];
+              cells.push_back(ratio_cell(one, matchup.bound()));
+              append(cells, difference_cells(one, matchup.bound()));
             }
             for (const Criterion& criterion : capture_criteria()) {
               cells.emplace_back(matchup.both_caught[criterion.measure].ratio);
@@ -246,16 +272,17 @@ Measures captures(const ChaseRuns& runs, const std::string& baseline) {
 }
 
 Measures ratios(const ChaseRuns& runs, const std::string& baseline) {
-  Table table{
-      "ratios",
-      "Ratios to " + baseline,
-      concat(kRatioCaption, "Zeros counts the pairs that are left out because a value is 0. ",
-             kIntervalCaption, kTestCaption),
-      {{"pairs", "Both", Format::count, "Pairs caught by"},
-       {"one_caught", "One", Format::count, "Pairs caught by"},
-       {"neither_caught", "Neither", Format::count, "Pairs caught by"}}};
+  Table table{"ratios",
+              "Ratios to " + baseline,
+              concat(kRatioCaption, kSumsCaption,
+                     "Zeros counts the pairs with a value that is not positive. ", kIntervalCaption,
+                     kTestCaption),
+              {{"pairs", "Both", Format::count, "Pairs caught by"},
+               {"one_caught", "One", Format::count, "Pairs caught by"},
+               {"neither_caught", "Neither", Format::count, "Pairs caught by"}}};
   for (const Criterion& criterion : criteria(runs)) {
     append(table.columns, comparison_columns(criterion, Format::bounded));
+    append(table.columns, difference_columns(criterion, "Difference", criterion.title));
   }
   for (const Criterion& criterion : capture_criteria()) {
     append(table.columns, comparison_columns(criterion, Format::estimate));
@@ -268,7 +295,9 @@ Measures ratios(const ChaseRuns& runs, const std::string& baseline) {
         const Matchup& matchup = group.matchup;
         Cells cells{matchup.both, matchup.only_subject + matchup.only_baseline, matchup.neither};
         for (const Criterion& criterion : charged) {
-          append(cells, comparison_cells(matchup.charged[criterion.measure], matchup.bound()));
+          const Comparison& one = matchup.charged[criterion.measure];
+          append(cells, comparison_cells(one, matchup.bound()));
+          append(cells, difference_cells(one, matchup.bound()));
         }
         for (const Criterion& criterion : capture_criteria()) {
           append(cells, comparison_cells(matchup.both_caught[criterion.measure], {}));

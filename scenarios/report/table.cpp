@@ -51,7 +51,7 @@ std::string cell_text(const Cell& cell, Format format) {
       return estimate_part(value, cell.number);
     case Format::bounded:
       return kBoundSigns.at(static_cast<std::size_t>(cell.bound)) +
-             estimate_part(value, cell.number);
+             estimate_part(value, cell.number).append(cell.remark);
     case Format::percent:
       return value > 0 && value < 0.05 ? "< 0.1" : fixed_text(value, 1);
     case Format::nanoseconds:

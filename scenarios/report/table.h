@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "scenarios/report/statistics.h"
@@ -40,6 +41,7 @@ struct Cell {
   std::string text{};
   Estimate number{};
   experiments::Bound bound{};
+  std::string_view remark{};  ///< Shown to people after a bounded value.
 };
 
 struct Table {

@@ -31,8 +31,9 @@ double bad_ratio(std::span<const ScorePair> pairs, bool of_subject, std::size_t 
 
 double charge(const Score& ours, const Score& theirs, std::size_t measure, double ratio) {
   if (ours.captured) return ours.value(measure);
-  const double cap = measure == by_rounds ? ours.cap + ours.forfeited : 0;
-  return std::fmax(std::fmax(ours.value(measure), cap), ratio * theirs.value(measure));
+  const double cap = ours.cap + ours.forfeited;
+  const double guess = std::fmax(theirs.value(measure), ratio * theirs.value(measure));
+  return std::fmax(ours.value(measure), measure == by_rounds ? std::fmax(cap, guess) : guess);
 }
 
 Comparison compare(std::span<const Pair> pairs) {
@@ -45,6 +46,25 @@ Comparison compare(std::span<const Pair> pairs) {
     comparison.zeros += pair.subject <= 0 || pair.baseline <= 0 ? 1 : 0;
   }
   comparison.ratio_of_sums = quotient(sums.subject, sums.baseline);
+  return comparison;
+}
+
+// To leave out a pair with a zero on one side would drop just the largest wins and losses.
+Comparison compare_all(std::span<const Pair> pairs) {
+  Comparison comparison = compare(pairs);
+  const auto lacks_ratio = [](const Pair& pair) {
+    return !std::isnan(pair.subject - pair.baseline) &&
+           std::min(pair.subject, pair.baseline) <= 0 && (pair.subject != 0 || pair.baseline != 0);
+  };
+  const bool only_zeros = comparison.zeros > 0 && std::isnan(comparison.ratio.value);
+  if (!only_zeros && std::ranges::none_of(pairs, lacks_ratio)) return comparison;
+  const auto [difference, p] = mean_difference(pairs);
+  const bool negative = std::ranges::any_of(
+      pairs, [](const Pair& pair) { return pair.subject < 0 || pair.baseline < 0; });
+  comparison.by_sums = true;
+  comparison.ratio = {.value = negative ? kNone : comparison.ratio_of_sums};
+  comparison.difference = difference;
+  comparison.p = p;
   return comparison;
 }
 
@@ -81,6 +101,11 @@ std::string_view name_of(Bound bound) {
   return kNames.at(static_cast<std::size_t>(bound));
 }
 
+std::string_view Comparison::method() const {
+  if (by_sums) return "sums";
+  return std::isnan(ratio.value) ? "" : "geometric_mean";
+}
+
 Bound Matchup::bound() const {
   if (only_subject > 0) return only_baseline > 0 ? Bound::mixed : Bound::at_most;
   return only_baseline > 0 ? Bound::at_least : Bound::exact;
@@ -100,12 +125,12 @@ Matchup match(std::span<const ScorePair> pairs, std::size_t metrics) {
   }
   matchup.capture_rate = rate_difference(std::move(gains));
   for (std::size_t measure = 0; measure < kFirstMetric + metrics; ++measure) {
-    matchup.charged.push_back(compare(charged_pairs(pairs, measure)));
+    matchup.charged.push_back(compare_all(charged_pairs(pairs, measure)));
   }
   for (std::size_t measure = 0; measure < kFirstMetric; ++measure) {
-    matchup.both_caught[measure] = matchup.bound() == Bound::exact
-                                       ? matchup.charged[measure]
-                                       : compare(charged_pairs(caught, measure));
+    const bool same = caught.size() == pairs.size() && !matchup.charged[measure].by_sums;
+    matchup.both_caught[measure] =
+        same ? matchup.charged[measure] : compare(charged_pairs(caught, measure));
   }
   return matchup;
 }

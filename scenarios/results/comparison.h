@@ -51,11 +51,19 @@ enum class Bound : std::uint8_t { exact, at_least, at_most, mixed };
 std::string_view name_of(Bound bound);
 
 struct Comparison {
-  Estimate ratio{};  ///< The geometric mean of the paired ratios.
+  Estimate ratio{};  ///< The geometric mean of the paired ratios, unless `by_sums`.
   double p = kNone;
   double holm_p = kNone;
   double ratio_of_sums = kNone;
   std::size_t zeros = 0;  ///< The pairs that have no logarithm.
+
+  /// Set where a geometric mean would leave out pairs that differ. The ratio is then that of the
+  /// sums, and p is that of the difference.
+  bool by_sums = false;
+  Estimate difference{};  ///< The mean over the pairs, if `by_sums`.
+
+  /// "geometric_mean" or "sums"; empty if there is nothing to compare.
+  std::string_view method() const;
 };
 
 /// A hunter against the baseline.

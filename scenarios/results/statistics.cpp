@@ -71,6 +71,14 @@ std::vector<Unit> units_of(std::vector<Observation> values) {
   return units;
 }
 
+std::vector<Observation> differences_of(std::span<const Pair> pairs) {
+  std::vector<Observation> differences;
+  for (const auto [subject, baseline, map] : pairs) {
+    if (!std::isnan(subject - baseline)) differences.push_back({map, subject - baseline});
+  }
+  return differences;
+}
+
 struct Totals {
   explicit Totals(std::span<const Unit> units) {
     double squares = 0;
@@ -179,15 +187,13 @@ Difference geometric_mean_ratio(std::span<const Pair> pairs) {
     logs.push_back(
         {map, subject < baseline ? -std::log(baseline / subject) : std::log(subject / baseline)});
   }
-  if (logs.empty()) {
-    std::vector<Observation> differences;
-    for (const auto [subject, baseline, map] : pairs) {
-      if (!std::isnan(subject - baseline)) differences.push_back({map, subject - baseline});
-    }
-    return {.p = without_interval(units_of(std::move(differences))).p};
-  }
+  if (logs.empty()) return {.p = without_interval(units_of(differences_of(pairs))).p};
   const auto [mean, p] = student(units_of(std::move(logs)));
   return {{std::exp(mean.value), std::exp(mean.low), std::exp(mean.high)}, p};
+}
+
+Difference mean_difference(std::span<const Pair> pairs) {
+  return student(units_of(differences_of(pairs)));
 }
 
 Estimate rate_of(std::span<const Count> maps) {

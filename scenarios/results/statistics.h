@@ -53,6 +53,9 @@ Difference mean_of(std::span<const double> values);
 /// Subject over baseline, of the pairs in which both are positive. Its p is that of its being 1.
 Difference geometric_mean_ratio(std::span<const Pair> pairs);
 
+/// Subject less baseline, of the pairs in which both are known.
+Difference mean_difference(std::span<const Pair> pairs);
+
 /// The successes among the trials of one map.
 struct Count {
   std::size_t successes;

@@ -97,6 +97,32 @@ def test_any_numeric_column_can_be_compared(chase):
                                                                code=3).stderr
 
 
+def metric_rows(pairs):
+    return race_rows(*[[{"rounds": 9, "load": value} for value in pair] for pair in pairs])
+
+
+@pytest.mark.parametrize("pairs, ratio", [
+    ([(1, 4), (0, 0), (0, 1)] + [(count, 0) for count in range(1, 21)], 211 / 5),
+    ([(count, 0) for count in range(1, 21)], None),
+    ([(1, 4)] + [(-count, -2 * count) for count in range(1, 21)], None)])
+def test_a_column_with_zeros_or_negative_values_is_compared_over_all_pairs(chase, pairs, ratio):
+    tables = report(chase, metric_rows(pairs), "--metric", "load")["tables"]
+    difference = np.mean([new - base for new, base in pairs])
+    for table in ["summary", "ratios"]:
+        row = only(tables[table], hunter="new", load_method="sums", rounds_method="geometric_mean")
+        assert (row["load_ratio"], row["load_difference"]) == (approx(ratio), approx(difference))
+        assert 0 < row["load_difference_low"] < difference < row["load_difference_high"]
+    assert row["load_p"] < 0.001
+    text = chase("report", ".", "--metric", "load").stdout
+    assert "load difference" in text and f"{difference:.1f} [" in text
+    assert ratio is None or "42.2 (sums)" in text
+
+
+def test_pairs_that_are_0_on_both_sides_leave_the_geometric_mean_in_place(chase):
+    tables = report(chase, metric_rows([(0, 0), (8, 1), (2, 1)]), "--metric", "load")["tables"]
+    only(tables["ratios"], load_ratio=approx(4), load_method="geometric_mean", load_zeros=1)
+
+
 def test_an_interruption_decides_no_ratio_and_is_counted_apart(chase):
     rows = [chase_row("new", 0, think_ns=1400, interruptions=0, interrupted_ns=0),
             chase_row("mtscopa", 0, think_ns=5600, interruptions=1, interrupted_ns=5500)]
