@@ -53,7 +53,7 @@ void add_comparisons(SummaryRow& out, const Ranking& ranking) {
                                      {"charged_moves", by_moves}}) {
     const Comparison& one = ranking.by(measure);
     out.estimate(key + "_ratio", one.ratio);
-    out.text(key + "_ratio_bound", std::isnan(one.ratio.value) ? "" : name_of(matchup.bound()));
+    out.text(key + "_ratio_bound", std::isnan(one.ratio.value) ? "" : name_of(one.bound));
     out.text(key + "_method", one.method());
     out.number(key + "_p", ranking.test(one.p));
     out.number(key + "_p_holm", one.holm_p);

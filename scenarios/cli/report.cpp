@@ -68,7 +68,7 @@ void print_report(const ReportOptions& options, bool as_json) {
                compared
                    ? concat("\nRatios are geometric means of paired ratios to ", document.baseline,
                             ". An uncaught chase counts against\nits hunter, which makes them "
-                            "bounds (>=, <=; ~ if both missed). Means are over captures.")
+                            "bounds (>=, <=) or estimates (~). Means are over captures.")
                    : "",
                "\n\n"));
   print_summary(document.sections.front().tables.front());

@@ -43,7 +43,7 @@ std::string ratio_text(const Ranking& result, experiments::Quantity measure) {
   constexpr std::array kSigns{"", ">=", "<=", "~"};
   const double ratio = result.by(measure).ratio.value;
   if (std::isnan(ratio)) return "-";
-  return concat(kSigns.at(static_cast<std::size_t>(result.matchup.bound())),
+  return concat(kSigns.at(static_cast<std::size_t>(result.by(measure).bound)),
                 ratio < 0.1 ? fmt::format("{:.2g}", ratio) : three_digits(ratio),
                 result.by(measure).by_sums ? "x (sums)" : "x");
 }
@@ -170,9 +170,9 @@ void print_run_table(const std::string& map, const experiments::RaceRecord& repo
   if (std::ranges::any_of(results,
                           [](const Ranking& one) { return one.matchup.both < one.row.chases; })) {
     print(
-        "An uncaught chase counts as its round cap at least, which makes a ratio a bound (>=, <=; "
-        "~ if\n"
-        "both missed). Pairs that neither caught are left out. Means are over the captures.\n");
+        "An uncaught chase counts as its round cap at least, which makes a ratio a bound (>=, <=) "
+        "or an\n"
+        "estimate (~). Pairs that neither caught are left out. Means are over the captures.\n");
   }
   if (std::ranges::any_of(results, [](const Ranking& one) {
         return one.by(experiments::by_rounds).by_sums || one.by(experiments::by_time).by_sums;

@@ -46,7 +46,8 @@ Point point_of(std::span<const GradedPair> bin, const experiments::Comparison& w
   }
   const Estimate x{.value = sum / static_cast<double>(bin.size())};
   if (whole.by_sums) return {x, {.value = quotient(sums.subject, sums.baseline)}};
-  return {x, geometric_mean_ratio(pairs).estimate};
+  const Estimate ratio = geometric_mean_ratio(pairs).estimate;
+  return {x, whole.bound == experiments::Bound::mixed ? Estimate{.value = ratio.value} : ratio};
 }
 
 // Bins hold about equally many pairs, so that every point is as sure as its neighbours.
@@ -130,7 +131,7 @@ std::vector<Point> tail_of(const Histogram& histogram) {
 std::vector<Figure> ratio_figures(const ChaseRuns& runs, const Groups& by_domain,
                                   const std::string& baseline) {
   constexpr std::string_view kCharged =
-      " Uncaught chases count against their hunter, so some points are only bounds.";
+      " Uncaught chases count against their hunter, so some points are only bounds or estimates.";
   constexpr std::string_view kSums =
       " Where a line has pairs with a 0 on one side, its points are ratios of sums, and a point "
       "with a sum of 0 is left out.";
@@ -155,7 +156,7 @@ std::vector<Figure> ratio_figures(const ChaseRuns& runs, const Groups& by_domain
       if (figure.caption.find(text) == std::string::npos) figure.caption += text;
     };
     const experiments::Comparison& whole = group.matchup.charged[kinds[kind].measure];
-    if (group.matchup.bound() != experiments::Bound::exact) remark(kCharged);
+    if (whole.bound != experiments::Bound::exact) remark(kCharged);
     if (whole.by_sums) remark(kSums);
     panel_titled(figure, runs.domains[group.place], {{.y = 1}})
         .series.push_back({runs.limits[group.limit].name, static_cast<int>(group.limit),

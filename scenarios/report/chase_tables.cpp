@@ -14,9 +14,10 @@ using mts::Outcome;
 
 constexpr std::string_view kRatioCaption =
     "A ratio is the geometric mean of paired ratios, and below 1 the hunter does better. An "
-    "uncaught chase counts against its hunter, as its round cap at least, so the ratio is then a "
-    "bound: ≥ if the hunter missed, ≤ if the baseline did, and ≈ if both did. Pairs that neither "
-    "caught are left out. Times leave out the system's interruptions. ";
+    "uncaught chase counts against its hunter, as its round cap at least. ≥ and ≤ mark a bound, "
+    "where only the hunter or only the baseline missed. ≈ marks an estimate with no interval, "
+    "where both missed or the cost of a miss is a guess. Pairs that neither caught are left out. "
+    "Times leave out the system's interruptions. ";
 constexpr std::string_view kSumsCaption =
     "Where a value is 0 on one side of a pair, or negative, all pairs are compared by their mean "
     "difference, which p then tests, and by the ratio of their sums, marked (sums). ";
@@ -107,8 +108,8 @@ std::vector<Column> comparison_columns(const Criterion& criterion, Format format
           {key + "_zeros", "Zeros", Format::count, title, file_only}};
 }
 
-Cell ratio_cell(const Comparison& one, experiments::Bound bound) {
-  Cell cell(one.ratio, bound);
+Cell ratio_cell(const Comparison& one) {
+  Cell cell(one.ratio, one.bound);
   if (one.by_sums) cell.remark = " (sums)";
   return cell;
 }
@@ -122,12 +123,12 @@ std::vector<Column> difference_columns(const Criterion& criterion, const std::st
           in_files(criterion.key + "_method", Format::text)};
 }
 
-Cells difference_cells(const Comparison& one, experiments::Bound bound) {
-  return {Cell(one.difference, bound), std::string(one.method())};
+Cells difference_cells(const Comparison& one) {
+  return {Cell(one.difference, one.bound), std::string(one.method())};
 }
 
-Cells comparison_cells(const Comparison& one, experiments::Bound bound) {
-  return {ratio_cell(one, bound), one.p, one.holm_p, one.ratio_of_sums, one.zeros};
+Cells comparison_cells(const Comparison& one) {
+  return {ratio_cell(one), one.p, one.holm_p, one.ratio_of_sums, one.zeros};
 }
 
 }  // namespace
@@ -219,8 +220,8 @@ Measures summary(const ChaseRuns& runs, const std::string& baseline) {
                         group.pairs.empty() ? Cell(kNone) : Cell(matchup.neither)};
             for (const Criterion& criterion : charged) {
               const Comparison& one = matchup.charged[criterion.measure];
-              cells.push_back(ratio_cell(one, matchup.bound()));
-              append(cells, difference_cells(one, matchup.bound()));
+              cells.push_back(ratio_cell(one));
+              append(cells, difference_cells(one));
             }
             for (const Criterion& criterion : capture_criteria()) {
               cells.emplace_back(matchup.both_caught[criterion.measure].ratio);
@@ -296,11 +297,11 @@ Measures ratios(const ChaseRuns& runs, const std::string& baseline) {
         Cells cells{matchup.both, matchup.only_subject + matchup.only_baseline, matchup.neither};
         for (const Criterion& criterion : charged) {
           const Comparison& one = matchup.charged[criterion.measure];
-          append(cells, comparison_cells(one, matchup.bound()));
-          append(cells, difference_cells(one, matchup.bound()));
+          append(cells, comparison_cells(one));
+          append(cells, difference_cells(one));
         }
         for (const Criterion& criterion : capture_criteria()) {
-          append(cells, comparison_cells(matchup.both_caught[criterion.measure], {}));
+          append(cells, comparison_cells(matchup.both_caught[criterion.measure]));
         }
         append(cells, {signed_rank_p_of_captures(group, experiments::by_time),
                        signed_rank_p_of_captures(group, experiments::by_moves)});

@@ -29,11 +29,32 @@ double bad_ratio(std::span<const ScorePair> pairs, bool of_subject, std::size_t 
   return std::max(*decile, 1.0);
 }
 
+// What a miss is known to need at least.
+double least_need(const Score& miss, std::size_t measure) {
+  return std::fmax(miss.value(measure), measure == by_rounds ? miss.cap + miss.forfeited : kNone);
+}
+
 double charge(const Score& ours, const Score& theirs, std::size_t measure, double ratio) {
   if (ours.captured) return ours.value(measure);
-  const double cap = ours.cap + ours.forfeited;
   const double guess = std::fmax(theirs.value(measure), ratio * theirs.value(measure));
-  return std::fmax(ours.value(measure), measure == by_rounds ? std::fmax(cap, guess) : guess);
+  return std::fmax(least_need(ours, measure), guess);
+}
+
+// A charge above the known need may be above the truth too. Nor need a metric grow with the chase.
+Bound bound_of(std::span<const ScorePair> pairs, std::span<const Pair> charged,
+               std::size_t measure) {
+  Bound bound = Bound::exact;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (pairs[i].subject->captured == pairs[i].baseline->captured) continue;
+    const bool ours = pairs[i].baseline->captured;
+    const Bound side = ours ? Bound::at_least : Bound::at_most;
+    const bool known = measure < kFirstMetric &&
+                       (ours ? charged[i].subject : charged[i].baseline) <=
+                           least_need(ours ? *pairs[i].subject : *pairs[i].baseline, measure);
+    if (!known || (bound != Bound::exact && bound != side)) return Bound::mixed;
+    bound = side;
+  }
+  return bound;
 }
 
 Comparison compare(std::span<const Pair> pairs) {
@@ -106,11 +127,6 @@ std::string_view Comparison::method() const {
   return std::isnan(ratio.value) ? "" : "geometric_mean";
 }
 
-Bound Matchup::bound() const {
-  if (only_subject > 0) return only_baseline > 0 ? Bound::mixed : Bound::at_most;
-  return only_baseline > 0 ? Bound::at_least : Bound::exact;
-}
-
 Matchup match(std::span<const ScorePair> pairs, std::size_t metrics) {
   Matchup matchup;
   std::vector<ScorePair> caught;
@@ -125,7 +141,13 @@ Matchup match(std::span<const ScorePair> pairs, std::size_t metrics) {
   }
   matchup.capture_rate = rate_difference(std::move(gains));
   for (std::size_t measure = 0; measure < kFirstMetric + metrics; ++measure) {
-    matchup.charged.push_back(compare_all(charged_pairs(pairs, measure)));
+    const std::vector<Pair> charged = charged_pairs(pairs, measure);
+    Comparison& one = matchup.charged.emplace_back(compare_all(charged));
+    one.bound = bound_of(pairs, charged, measure);
+    if (one.bound != Bound::mixed) continue;
+    // An interval would know nothing of the error in the charges.
+    one.ratio = {.value = one.ratio.value};
+    one.difference = {.value = one.difference.value};
   }
   for (std::size_t measure = 0; measure < kFirstMetric; ++measure) {
     const bool same = caught.size() == pairs.size() && !matchup.charged[measure].by_sums;

@@ -44,7 +44,8 @@ struct ScorePair {
 /// Both are kNone for a pair that is left out.
 std::vector<Pair> charged_pairs(std::span<const ScorePair> pairs, std::size_t measure);
 
-/// What the charges make of a ratio. It is `mixed` where each side missed what the other caught.
+/// What the charges make of a ratio. It is `mixed`, an estimate, where a charge is a guess or
+/// each side missed what the other caught.
 enum class Bound : std::uint8_t { exact, at_least, at_most, mixed };
 
 /// The enumerator's name.
@@ -56,6 +57,7 @@ struct Comparison {
   double holm_p = kNone;
   double ratio_of_sums = kNone;
   std::size_t zeros = 0;  ///< The pairs that have no logarithm.
+  Bound bound = Bound::exact;
 
   /// Set where a geometric mean would leave out pairs that differ. The ratio is then that of the
   /// sums, and p is that of the difference.
@@ -78,8 +80,6 @@ struct Matchup {
   double capture_holm_p = kNone;
   std::vector<Comparison> charged{};                   ///< By measure.
   std::array<Comparison, kFirstMetric> both_caught{};  ///< The same, over those pairs alone.
-
-  Bound bound() const;
 };
 
 Matchup match(std::span<const ScorePair> pairs, std::size_t metrics = 0);

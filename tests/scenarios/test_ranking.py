@@ -54,6 +54,17 @@ def test_an_uncaught_chase_counts_as_its_cap_and_makes_the_ratio_a_bound(chase, 
         assert f"<td>{sign} " in (chase.folder / "report.html").read_text()
 
 
+def test_a_guessed_charge_makes_an_estimate_with_no_interval(chase):
+    caught = [(count, 10) for count in range(11, 21)]
+    miss = MISSES["round cap"] | {"moves": 1000, "think_ns": 5, "expansions": 5}
+    row = ratios(chase, *caught, (miss, 10))
+    for key in ["rounds", "charged_moves"]:
+        assert row[f"{key}_ratio_bound"] == "at_least" and row[f"{key}_ratio_low"] > 0
+    for key in ["charged_time", "expansions"]:
+        assert (row[f"{key}_ratio_bound"], row[f"{key}_ratio_low"]) == ("mixed", None)
+    assert ratios(chase, *caught, (miss, 4000))["rounds_ratio_bound"] == "mixed"
+
+
 def test_forfeited_rounds_come_on_top_of_the_cap(chase):
     late = {"outcome": "hunter_failed", "rounds": 510, "forfeited_rounds": 500}
     assert ratios(chase, (late, 10))["rounds_ratio"] == approx(150)
