@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -20,6 +21,11 @@ constexpr std::size_t kRowsBetweenProgress = 4096;
 char separator_of(std::string_view header) {
   return std::ranges::max({',', ';', '\t', '|'}, {},
                           [&](char mark) { return std::ranges::count(header, mark); });
+}
+
+std::string_view unguarded(std::string_view text) {
+  const bool guarded = text.starts_with('\'') && text.find_first_of("=+-@\t\n", 1) == 1;
+  return text.substr(guarded ? 1 : 0);
 }
 
 }  // namespace
@@ -41,7 +47,6 @@ void CsvReader::read_header() {
   for (auto line = lines_.next_verbatim(); line && lines_.line() <= kMostTitleLines;
        line = lines_.next_verbatim()) {
     if (lower_case(*line).find("outcome") == std::string::npos) continue;
-    header_line_ = *line;
     header_location_ = lines_.location();
     separator_ = separator_of(*line);
     parse_row(*line);
@@ -49,13 +54,49 @@ void CsvReader::read_header() {
     header_.clear();
     columns_.clear();
     for (std::size_t i = 0; i < ends_.size(); ++i) {
-      columns_.emplace(key_of(header_.emplace_back(trim(text(i)))), i);
+      columns_.emplace(key_of(header_.emplace_back(trim(unguarded(field(i))))), i);
     }
-    if (find("outcome")) return;
+    if (!find("outcome")) continue;
+    follow_header();
+    return;
   }
   throw InputError({lines_.location().file},
                    concat("expected ", kCsvFormat.name, ", but no line names an 'outcome' ",
                           "column; 'chase sweep', 'run --csv' and 'simulate --csv' write one"));
+}
+
+bool CsvReader::is_header() const {
+  constexpr std::string_view kOutcome = "outcome";
+  bool has_outcome = false;
+  for (std::size_t i = 0; i < ends_.size() && !has_outcome; ++i) {
+    has_outcome = field(i).size() == kOutcome.size() && lower_case(field(i)) == kOutcome;
+  }
+  if (!has_outcome) return false;
+  // A player may be named so too, but a row names hardly any other column.
+  std::set<std::string> names;
+  for (std::size_t i = 0; i < ends_.size(); ++i) {
+    if (!field(i).empty() && columns_.contains(key_of(field(i)))) names.insert(key_of(field(i)));
+  }
+  return names.size() > 2;
+}
+
+// Callers have chosen their columns by the first header, so a later one cannot add any.
+void CsvReader::follow_header() {
+  places_.assign(header_.size(), std::nullopt);
+  width_ = ends_.size();
+  for (std::size_t i = 0; i < width_; ++i) {
+    const std::string_view name = unguarded(field(i));
+    const auto [first, end] = columns_.equal_range(key_of(name));
+    if (first == end) {
+      fail(concat(
+          "this second header has the column ", quote(name),
+          ", which the first lacks; join the files with the one that has all the columns first"));
+    }
+    const auto unplaced =
+        std::find_if(first, end, [&](const auto& column) { return !places_[column.second]; });
+    if (unplaced == end) fail("two columns are named " + quote(name));
+    places_[unplaced->second] = i;
+  }
 }
 
 CsvReader::Column CsvReader::find(std::string_view name) const {
@@ -122,13 +163,16 @@ void CsvReader::parse_row(std::string_view line) {
 
 bool CsvReader::next() {
   while (const auto line = lines_.next_verbatim()) {
-    // Files that were joined with cat repeat their header.
-    if (trim(*line).empty() || *line == header_line_) continue;
+    if (trim(*line).empty()) continue;
     parse_row(*line);
     if (fields_.empty()) continue;
-    if (ends_.size() < header_.size() || ends_[header_.size() - 1] < fields_.size()) {
-      fail(concat("this row has ", counted(ends_.size(), "field"), ", but the header has ",
-                  header_.size()));
+    if (is_header()) {  // of a file that was joined on with cat
+      follow_header();
+      continue;
+    }
+    if (ends_.size() < width_ || ends_[width_ - 1] < fields_.size()) {
+      fail(
+          concat("this row has ", counted(ends_.size(), "field"), ", but the header has ", width_));
     }
     check_version();
     if (progress_ && ++rows_ % kRowsBetweenProgress == 0) {
@@ -145,10 +189,7 @@ std::string_view CsvReader::field(std::size_t index) const {
 }
 
 std::string_view CsvReader::text(Column column) const {
-  if (!column) return {};
-  const std::string_view text = field(*column);
-  const bool guarded = text.starts_with('\'') && text.find_first_of("=+-@\t\n", 1) == 1;
-  return text.substr(guarded ? 1 : 0);
+  return column && places_[*column] ? unguarded(field(*places_[*column])) : std::string_view();
 }
 
 bool CsvReader::blank(Column column) const {

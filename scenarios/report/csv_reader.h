@@ -59,6 +59,8 @@ class CsvReader {
 
  private:
   void read_header();
+  bool is_header() const;
+  void follow_header();
   void check_version() const;
   void parse_row(std::string_view line);
   std::string_view parse_quoted(std::string_view line);
@@ -73,7 +75,8 @@ class CsvReader {
   std::vector<std::size_t> ends_;
   std::vector<std::string> header_;
   std::multimap<std::string, std::size_t> columns_;  // by their names in one spelling
-  std::string header_line_;
+  std::vector<Column> places_;                       // of the columns, under the latest header
+  std::size_t width_ = 0;                            // of that header
   Location header_location_;
   Column version_;
 };

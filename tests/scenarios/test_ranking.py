@@ -147,6 +147,22 @@ def test_an_interruption_decides_no_ratio_and_is_counted_apart(chase):
     assert "runs.csv:2: interrupted_ns" in chase("report", ".", code=3).stderr
 
 
+def test_joined_files_with_different_columns_pair_or_say_how_to_join_them(chase):
+    def text_of(row):
+        write_results(chase.folder, [row])
+        return (chase.folder / "runs.csv").read_text()
+
+    old = text_of(dict(reversed(chase_row("mtscopa", 0, think_ns=100).items())))
+    new = text_of(chase_row("new", 0, think_ns=900, interruptions=1, interrupted_ns=600))
+    more = text_of(chase_row("new", 1, think_ns=900, interruptions=1, interrupted_ns=800))
+    (chase.folder / "runs.csv").write_text(new + old + more)
+    tables = chase.json("report", ".")["tables"]
+    only(tables["summary"], hunter="new", time_ratio=approx(3), mean_net_think_ns=200)
+    (chase.folder / "runs.csv").write_text(old + new)
+    assert re.search("runs.csv:3: this second header has the column 'interruptions'.*join",
+                     chase("report", ".", code=3).stderr)
+
+
 @pytest.mark.parametrize("words, bound", [
     ("--hunters mtscopa,astar --limits 5exp --overrun forfeit", "exact"),
     ("--hunters mtscopa,mts,astar --limits none,50exp --max-rounds 150", "mixed")])
