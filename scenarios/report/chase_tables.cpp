@@ -22,7 +22,8 @@ constexpr std::string_view kSumsCaption =
     "Where a value is 0 on one side of a pair, or negative, all pairs are compared by their mean "
     "difference, which p then tests, and by the ratio of their sums, marked (sums). ";
 constexpr std::string_view kIntervalCaption =
-    "Brackets hold 95% intervals, where those can be trusted: not for constant values, nor for a "
+    "Brackets hold 95% intervals, where those can be trusted: not if nearly all values tie, nor "
+    "for a "
     "ratio or a difference over fewer than 6 pairs, or over 2 to 5 maps. ";
 constexpr std::string_view kTestCaption =
     "p is two-sided, and Holm's p is corrected for all the tests in its column.";

@@ -68,7 +68,7 @@ Table metrics_table(const Scene& scene, const Variant& baseline) {
   Table table{"scene-" + scene.name,
               "Metrics of " + scene.name,
               "Means over the finished runs that have the metric, with 95% intervals where those "
-              "can be trusted: not for fewer than 6 values, or constant or very skewed ones, "
+              "can be trusted: not for fewer than 6 values, or mostly equal or very skewed ones, "
               "unless the metric is 0 or 1. "
               "Differences are paired by seed. p is two-sided, and Holm's p is corrected for all "
               "the tests in this table.",

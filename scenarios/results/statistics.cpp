@@ -103,14 +103,30 @@ Difference without_interval(std::span<const Unit> units) {
   return {{.value = quotient(all.sum, all.size)}, signed_rank_p(std::move(means))};
 }
 
+// How many units differ from the commonest value.
+std::size_t differing(std::span<const Unit> units) {
+  std::vector<double> means;
+  means.reserve(units.size());
+  for (const Unit& unit : units) means.push_back(unit.sum / unit.size);
+  std::ranges::sort(means);
+  std::size_t most = 0;
+  for (std::size_t first = 0, i = 0; i < means.size(); ++i) {
+    if (means[i] != means[first]) first = i;
+    most = std::max(most, i + 1 - first);
+  }
+  return means.size() - most;
+}
+
 // Student's t, with the jackknife's standard error. That alone covers too little where values are
 // skewed, so both sides are widened for the skew that few units may hide, and the side of the long
 // tail for the skew that they show. The factors were fitted by simulation.
 Difference student(std::span<const Unit> units) {
   constexpr double kFewestEffective = 4;
+  constexpr std::size_t kFewestDiffering = 4;  // ties tell nothing of how far the others spread
   constexpr double kRoundingError = 1e-12;
   const Totals all(units);
-  if (units.size() < kFewestUnits || all.effective_units < kFewestEffective) {
+  if (units.size() < kFewestUnits || all.effective_units < kFewestEffective ||
+      differing(units) < kFewestDiffering) {
     return without_interval(units);
   }
   const double mean = all.sum / all.size;

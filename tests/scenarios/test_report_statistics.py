@@ -103,8 +103,21 @@ def test_at_most_one_mean_in_20_lies_outside_its_interval(chase, law, count):
         shown = [row for row in rows if row[f"{key}_low"] is not None]
         misses = sum(not row[f"{key}_low"] <= mean <= row[f"{key}_high"] for row in shown)
         assert misses <= stats.binom.ppf(0.95, len(rows), 0.05)
-        assert count < 15 or len(shown) > 700
+        assert count < (60 if law == "mostly 0" else 15) or len(shown) > 700
     assert all(agrees(row["difference_low"], row["difference_high"], row["p"]) for row in rows)
+
+
+@pytest.mark.parametrize("count", [6, 10, 20])
+def test_the_intervals_that_are_shown_cover_a_ratio_when_most_pairs_tie(chase, count):
+    moves, chances = np.array([100, 105, 140, 200, 400]), [0.76, 0.06, 0.08, 0.06, 0.04]
+    truth = np.exp(np.log(moves / 100) @ chances)
+    samples = np.random.default_rng(count).choice(moves, (600, count), p=chances)
+    rows = [row for trial, sample in enumerate(samples)
+            for row in paired_rows([(new, 100) for new in sample], limit=f"{trial + 1}us")]
+    table = report(chase, rows)["tables"]["ratios"]
+    shown = [row for row in table if row["moves_ratio_low"] is not None]
+    misses = sum(not row["moves_ratio_low"] <= truth <= row["moves_ratio_high"] for row in shown)
+    assert shown and misses <= stats.binom.ppf(0.95, len(shown), 0.05)
 
 
 @pytest.mark.parametrize("sizes", [[4] * 6, [1, 2, 2, 3, 3, 4, 5, 8]])
@@ -126,7 +139,9 @@ def test_intervals_over_maps_cover_the_mean_of_all_such_maps(chase, sizes):
         shown = [row for row in tables[table]
                  if row["hunter"] == hunter and row[f"{key}_low"] is not None]
         misses = sum(not row[f"{key}_low"] <= truth <= row[f"{key}_high"] for row in shown)
-        assert len(shown) > 350 and misses <= stats.binom.ppf(0.95, 400, 0.05)
+        # Most of these small maps tie in their captures, which leaves no interval.
+        assert len(shown) > (40 if key == "captured_difference" else 350)
+        assert misses <= stats.binom.ppf(0.95, len(shown), 0.05)
     assert all(agrees(row["moves_ratio_low"], row["moves_ratio_high"], row["moves_p"], 1)
                for row in tables["ratios"])
 
