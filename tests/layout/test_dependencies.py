@@ -57,8 +57,9 @@ def reaching_into_the_command_line(tree):
 
 
 def is_library(path):
-    """All but the programs, and the end of a forked worker."""
+    """All but the programs, and the ends of forked processes."""
     return not any(map(path.is_relative_to, (CLI, "scenarios/examples", "scenarios/gppc",
+                                             "scenarios/report/folder.cpp",
                                              "scenarios/sweep/child_process.cpp")))
 
 

@@ -6,6 +6,7 @@ endif()
 
 add_test(NAME installed COMMAND ${PYTEST} -q -rs -p no:cacheprovider
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_property(TEST installed PROPERTY RESOURCE_LOCK cores) # its sweeps claim them
 set_property(TEST installed PROPERTY ENVIRONMENT
   CHASE_BUILD=${PROJECT_BINARY_DIR}
   CMAKE=${CMAKE_COMMAND}

@@ -20,6 +20,11 @@ foreach(test_file IN LISTS test_files)
   set_tests_properties(${test_file} PROPERTIES
     ENVIRONMENT "${environment}"
     SKIP_RETURN_CODE 77)
+  # A sweep claims the machine's cores, and would make that of another test wait or warn.
+  file(STRINGS ${test_file} sweeps REGEX "sweep|manual" LIMIT_COUNT 1)
+  if(sweeps)
+    set_tests_properties(${test_file} PROPERTIES RESOURCE_LOCK cores)
+  endif()
 endforeach()
 
 add_subdirectory(hosts)

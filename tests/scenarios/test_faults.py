@@ -275,7 +275,8 @@ def test_a_full_cache_and_a_finished_sweep_need_no_write(lab, inputs):
 
 def test_a_sweep_that_filled_the_disk_resumes(lab):
     words = "sweep in/suite.toml -o out --cache in/cache --json"
-    assert "the same command resumes" in lab.run(words, code=4, limit=ROOM).stderr
+    room = 2 * ROOM  # for the journal's plan, and some rows
+    assert "the same command resumes" in lab.run(words, code=4, limit=room).stderr
     summary = json.loads(lab.run(words).stdout)
     assert 0 < summary["resumed"] < summary["done"] == 24
 

@@ -6,7 +6,9 @@ set(pytest Python::Interpreter -m pytest -q -rs -p no:cacheprovider)
 set(environment CHASE=$<TARGET_FILE:chase> PYTHONDONTWRITEBYTECODE=1)
 set(module_path PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 add_test(NAME python COMMAND ${pytest} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(python PROPERTIES ENVIRONMENT "${environment};${module_path}")
+set_tests_properties(python PROPERTIES
+  ENVIRONMENT "${environment};${module_path}"
+  RESOURCE_LOCK cores)
 
 # The same module, under a NumPy that Debian 12 lacks. .ci/run fetches one.
 set(CHASE_NUMPY2_DIR "" CACHE PATH "A folder of packages with NumPy 2, for the module's Python")

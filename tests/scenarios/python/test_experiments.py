@@ -104,7 +104,7 @@ def test_cells_are_options_too():
 
 
 @pytest.mark.parametrize("options, error, message", [
-    ({"hunter": "astar"}, ValueError, "did you mean '--hunters'"),
+    ({"hunter": "astar"}, ValueError, "did you mean 'hunters'"),
     ({"prey": "wanderr"}, ValueError, "did you mean 'wanderer'"),
     ({"moves": 8}, ValueError, "not for 8 moves"),
     ({"scen": "absent.scen"}, chase.InputError, "absent.scen"),
@@ -121,7 +121,8 @@ def test_a_python_hunter_walks_as_its_twin_after_a_python_prey(arena):
 
 
 def test_a_hunter_that_raises_fails_only_that_chase(arena):
-    with pytest.warns(RuntimeWarning, match=r"fragile failed .*KeyError: 'odd' \(.*\.py:\d+\)"):
+    cause = r"fragile at none failed .*KeyError: 'odd' \(.*\.py:\d+\)"
+    with pytest.warns(RuntimeWarning, match=cause):
         rows = race(arena, "fragile")
     assert list(rows.outcome) == ["hunter_failed" if x % 2 else "captured" for x in rows.hunter_x]
     assert rows.outcome.nunique() == 2
