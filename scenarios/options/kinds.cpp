@@ -71,7 +71,7 @@ Option flag(std::string name, bool& field, std::string help) {
 
 Option cell(std::string name, std::optional<Cell>& field, std::string help) {
   return bound({std::move(name), "X,Y", std::move(help), Option::Kind::cell}, field, read_cell,
-               spelling);
+               [](Cell cell) { return concat(cell); });
 }
 
 Option duration(std::string name, Limit& field, std::string help) {

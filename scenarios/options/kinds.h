@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "cpd/grid/cell.h"
 #include "cpd/harness/limit.h"
 #include "cpd/harness/registry.h"
 #include "cpd/support/text.h"
@@ -42,7 +43,7 @@ using ItemOf = typename detail::Holder<Field>::Item;
 /// Any kind. `read(value)` gives an item or throws std::invalid_argument, and `show(item)` gives
 /// text that it reads, or nothing for no value.
 template <class Field, class Read, class Show>
-Option bound(Option option, Field& field, Read read, Show show) {
+Option bound(Option option, Field& field, const Read& read, const Show& show) {
   using Item = ItemOf<Field>;
   constexpr bool kIsList = std::is_same_v<Field, std::vector<Item>>;
   constexpr bool kIsOne = std::is_same_v<Field, Item>;
@@ -124,6 +125,7 @@ template <class Field>
 Option choice(std::string name, Field& field,
               const std::vector<std::pair<std::string, ItemOf<Field>>>& choices, std::string help) {
   std::vector<std::string> names;
+  names.reserve(choices.size());
   for (const auto& each : choices) names.push_back(each.first);
   return bound(
       detail::choice_option(std::move(name), std::move(help), names), field,

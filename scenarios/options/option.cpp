@@ -49,7 +49,6 @@ void check_items(const Option& option) {
 }  // namespace
 
 std::string spelling(const Value& value) {
-  if (const auto* const cell = std::get_if<Cell>(&value)) return concat(*cell);
   if (const auto* const whole = std::get_if<std::int64_t>(&value)) return fmt::to_string(*whole);
   if (const auto* const number = std::get_if<double>(&value)) return fmt::to_string(*number);
   if (const auto* const flag = std::get_if<bool>(&value)) return fmt::to_string(*flag);
@@ -120,7 +119,7 @@ bool Table::has(std::string_view name) const {
 void Table::give(std::string_view name, const std::vector<Value>& values) {
   Option& option = options_.at(std::ranges::find(options_, name, &Option::name) - options_.begin());
   if (values.size() > 1 && option.count == Option::Count::one)
-    throw OptionError(name, "it is given twice");
+    throw OptionError(name, "it takes one value, but is given twice or more");
   option.clear();
   option.given = !values.empty();
   for (const Value& value : values) blaming(option, [&] { add_items(option, value); });

@@ -8,7 +8,6 @@
 #include <variant>
 #include <vector>
 
-#include "cpd/grid/cell.h"
 #include "cpd/harness/parameters.h"
 
 // An option is declared once, bound to the field that holds its value. The command line, suites,
@@ -16,7 +15,7 @@
 namespace chase::options {
 
 /// One value, as its caller has it. A command line has only text.
-using Value = std::variant<bool, std::int64_t, double, Cell, std::string>;
+using Value = std::variant<bool, std::int64_t, double, std::string>;
 
 /// As a user would type it.
 std::string spelling(const Value& value);

@@ -17,15 +17,17 @@ namespace {
 
 using Path = std::filesystem::path;
 
-options::Value value_of(const py::handle& item) {
+// A NumPy scalar as Python's own.
+py::object plain(const py::handle& item) {
+  const bool is_scalar = py::isinstance(item, py::module_::import("numpy").attr("generic"));
+  return is_scalar ? item.attr("item")() : py::reinterpret_borrow<py::object>(item);
+}
+
+options::Value value_of(const py::object& item) {
   if (py::isinstance<py::bool_>(item)) return item.cast<bool>();
   if (py::isinstance<py::float_>(item)) return item.cast<double>();
   if (py::detail::make_caster<std::int64_t> whole; whole.load(item, false))
     return py::detail::cast_op<std::int64_t>(whole);
-  if (py::detail::make_caster<Cell> cell;
-      !py::isinstance<py::bytes>(item) && cell.load(item, false)) {
-    return py::detail::cast_op<Cell>(cell);
-  }
   if (py::detail::make_caster<Path> path; path.load(item, true))
     return py::detail::cast_op<Path>(path).string();
   return py::str(item).cast<std::string>();
@@ -35,19 +37,23 @@ options::Value value_of(const py::handle& item) {
 void give_keywords(options::Table table, const py::dict& keywords) {
   std::vector<std::string> keys;
   for (const options::Option& option : table) keys.push_back(option.key());
-  for (const auto& [keyword, value] : keywords) {
+  for (const auto& [keyword, given] : keywords) {
+    const py::object value = plain(given);
     auto key = keyword.cast<std::string>();
     if (key.ends_with('_')) key.pop_back();
+    std::ranges::replace(key, '-', '_');
     const auto option = std::ranges::find(table, key, &options::Option::key);
     if (option == table.end()) throw py::value_error(unknown_name("option", key, keys));
     if (value.is_none() || value.is(py::bool_(false))) continue;
     std::vector<options::Value> values;
     const bool is_text = py::isinstance<py::str>(value) || py::isinstance<py::bytes>(value);
-    if (!is_text && py::isinstance<py::iterable>(value) &&
-        option->kind != options::Option::Kind::cell) {
-      for (const py::handle item : value) values.push_back(value_of(item));
+    if (!is_text && py::isinstance<py::iterable>(value)) {
+      for (const py::handle item : value) values.push_back(value_of(plain(item)));
     } else {
       values.push_back(value_of(value));
+    }
+    if (option->kind == options::Option::Kind::cell && values.size() == 2) {
+      values = {options::spelling(values[0]) + ',' + options::spelling(values[1])};
     }
     if (values.empty() && option->count != options::Option::Count::repeated) {
       throw options::OptionError(option->name, "its value is missing");

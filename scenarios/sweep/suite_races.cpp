@@ -196,7 +196,7 @@ class SuiteReader {
     return std::min(race.instances.value_or(rows->second), rows->second);
   }
 
-  // A list is an axis of the sweep, unless the option takes a list itself.
+  // A list is an axis of the sweep, unless the option takes a list itself and is no setting.
   Axis axis_of(const Option& option, const Setting& setting, const fs::path& map) {
     if (setting.items().empty()) setting.fail(setting.key() + " is an empty list");
     Axis axis{option.name, &setting};
@@ -211,7 +211,8 @@ class SuiteReader {
       } catch (const options::OptionError& error) {
         item->fail(concat(setting.key(), ": ", error.cause()));
       }
-      if (axis.values.empty() || option.count == Option::Count::one) axis.values.emplace_back();
+      if (axis.values.empty() || option.count == Option::Count::one || option.is_recorded)
+        axis.values.emplace_back();
       std::ranges::copy(values, std::back_inserter(axis.values.back()));
     }
     return axis;
@@ -226,20 +227,24 @@ class SuiteReader {
       return {};
     }
     if (option.kind == Option::Kind::file) return {needed_file(item).string()};
-    return {value_of(item)};
+    if (option.name != "terrain" || item.type() != Setting::Type::table) return {value_of(item)};
+    std::vector<options::Value> costs;
+    for (const Setting& cost : item.children())
+      costs.emplace_back(cost.key() + '=' + cost.spelling());
+    return costs;
   }
 
   void add_races(const MapEntry& entry) {
     const std::size_t first_map = races_.suite_maps.size();
-    std::map<std::string, Map> maps;  // by their passable characters; the terrain is no axis
+    std::map<std::pair<std::string, std::vector<std::string>>, Map> maps;  // by how they are read
     for_each_race(entry, [&](const RaceOptions& options, const options::Table& table) {
       table.check();
-      if (!maps.contains(options.passable)) {
-        maps.emplace(options.passable,
-                     experiments::load_map(entry.path, options.passable, options.terrain));
+      const std::pair reading(options.passable, options.terrain);
+      if (!maps.contains(reading)) {
+        maps.emplace(reading, experiments::load_map(entry.path, options.passable, options.terrain));
       }
       SuiteMap& suite_map = suite_map_for(
-          {entry.table, entry.name, maps.at(options.passable), options.moves.value_or(Moves::four)},
+          {entry.table, entry.name, maps.at(reading), options.moves.value_or(Moves::four)},
           first_map);
       const experiments::Race race = experiments::race_of(options, suite_map.map, observer_);
       SuiteRace planned{{options, race, suite_map.moves}, race, entry.path, {entry.path}};

@@ -62,7 +62,7 @@ TEST(Race, AFailureCostsOneChaseWhichCountsAgainstItsHunter) {
   EXPECT_EQ(second.captures.moves, 6);
   const Matchup matchup = standings.rankings()[1].matchup;
   EXPECT_EQ(matchup.both_caught[by_moves].ratio_of_sums, 1);
-  EXPECT_EQ(matchup.bound(), Bound::at_most);
+  EXPECT_EQ(matchup.charged[by_rounds].bound, Bound::at_most);
   EXPECT_LT(matchup.charged[by_rounds].ratio.value, 0.2);
   EXPECT_THAT(csv, HasSubstr(",\"'=said \"\"no\"\",\ntwice\","));
 }

@@ -183,7 +183,7 @@ def test_the_router_goes_round_closed_and_dear_cells(database):
     (lambda _: chase.Graph(2, [[0, 1, 0.5]]), TypeError, "whole numbers"),
     (lambda db: chase.build_database(db.map, moves=6), ValueError, "4 or 8"),
     (lambda db: chase.build_database(db.map, threads=0), ValueError, "threads must be from 1"),
-    (lambda db: chase.run(db, help=True), TypeError, "no option 'help'"),
+    (lambda db: chase.run(db, help=True), ValueError, "unknown option 'help'"),
     (lambda _: chase.run(chase.Graph(2, [[0, 1, 1]])), TypeError, "not on a graph"),
     (lambda db: db.first_moves([[0.5, 0, 1, 0]]), TypeError, "whole numbers"),
     (lambda db: db.first_moves(), TypeError, "incompatible"),

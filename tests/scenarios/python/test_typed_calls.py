@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import chase
@@ -27,6 +28,16 @@ def test_numpy_values_and_paths_serve_as_options(folder):
                      seed=np.uint64(2**63), closed=np.float32(0), csv=folder / "a, b.csv")
     assert rows["instance"].tolist() == [1, 3] and rows["seed"].tolist() == [2**63] * 2
     assert len((folder / "a, b.csv").read_text().splitlines()) == 3
+    rows = chase.run("a.map", hunters="astar", limits="none", prey="still", from_=("2", "0"),
+                     to=np.array([7, 0]), unexplored=np.True_, sensor=1, top_up=np.False_)
+    assert (rows["rounds"][0], rows["unexplored"][0]) == (5, "true")
+
+
+def test_each_terrain_of_a_suite_is_a_setting_of_its_own():
+    runs = chase.sweep("a.toml", "out", set={"terrain": [".=2,W=5", {".": 3}], "prey": "still"})
+    rows = pd.read_csv(runs)
+    assert list(rows.terrain) == [".=2,W=5"] * 4 + [".=3"] * 4
+    assert list(rows.path_cost / rows.moves) == [2] * 4 + [3] * 4
 
 
 def test_progress_and_warnings_arrive_in_this_process():
