@@ -212,7 +212,8 @@ def test_an_optional_map_is_skipped_by_name_or_found_under_maps(lab, tmp_path):
 
 @pytest.mark.parametrize("more, message", [
     ("instanses = 3", "suite.toml:7: unknown key 'instanses'; did you mean 'instances'?"),
-    ("prey = [\n'still',\n'flea']", "suite.toml:9: prey: unknown prey 'flea'; did you mean 'flee'?"),
+    ("prey = [\n'still',\n'flea']",
+     "suite.toml:9: prey: unknown prey 'flea'; did you mean 'flee'?"),
     ("moves = 6", "suite.toml:7: moves: unknown value '6'"),
     ("seeds = [1, 1]", "suite.toml:7: seeds has '1' twice"),
     ("seeds = []", "suite.toml:7: seeds is an empty list"),

@@ -223,25 +223,35 @@ def add_agent(
     replace: bool,
     needs: int,
 ) -> None: ...
+
+
 def run_race(
     held: Map | Database | None,
     map: str | os.PathLike[str],
     progress: Callable[[str, int, int], object] | None,
     options: dict[str, object],
 ) -> dict[str, npt.NDArray[Any]]: ...
+
+
 def run_scene(
     scene: str | os.PathLike[str],
     progress: Callable[[str, int, int], object] | None,
     options: dict[str, object],
 ) -> dict[str, npt.NDArray[Any]]: ...
+
+
 def run_sweep(
     suite: str | os.PathLike[str],
     progress: Callable[[str, int, int], object] | None,
     options: dict[str, object],
 ) -> bool: ...
+
+
 def make_report(
     runs: str | os.PathLike[str],
     progress: Callable[[str, int, int], object] | None,
     options: dict[str, object],
 ) -> dict[str, Any]: ...
+
+
 def run_program(words: list[bytes]) -> int: ...
