@@ -38,7 +38,7 @@ std::uint64_t period_of(Pace pace) {
 }
 
 const SolvedGame& SolvedGame::of(const World& world, Pace pace) {
-  SolvedGames& solved = world.shared<SolvedGames>();
+  auto& solved = world.shared<SolvedGames>();
   const std::scoped_lock lock(solved.solving);
   std::unique_ptr<const SolvedGame>& game = solved.by_pace[{pace.rest, pace.speed}];
   if (!game) game = std::make_unique<const SolvedGame>(world.map(), world.grid(), pace);

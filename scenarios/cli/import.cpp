@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cpd/grid/map_file.h"
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/error.h"
 #include "cpd/support/input_file.h"
