@@ -85,10 +85,11 @@ struct ImportCommand final : Command {
 
   ExitCode run(const options::Table& given) override {
     Input input = Input::open(path);
-    const bool is_picture = sources::is_picture(input.head());
-    print_fields(is_picture ? import_picture(std::move(input), given)
-                            : import_ros_grid(std::move(input), given),
-                 json);
+    if (sources::is_picture(input.head())) {
+      print_fields(import_picture(std::move(input), given), json);
+    } else {
+      print_fields(import_ros_grid(std::move(input), given), json);
+    }
     return ExitCode::done;
   }
 
