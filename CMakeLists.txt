@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Chase VERSION 0.1.0 LANGUAGES CXX
+project(Chase VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Moving-target search with compressed path databases")
 
 include(scripts/cmake/options.cmake)
