@@ -61,6 +61,23 @@ def test_commands_that_are_not_run_use_options_that_exist(chase):
     assert unknown == []
 
 
+def test_the_generated_pages_are_current_on_any_machine(chase):
+    elsewhere = {**os.environ, "HOME": "/elsewhere", "COLUMNS": "40", "LC_ALL": "C"}
+    one_core = str(min(os.sched_getaffinity(0)))
+    check = sys.executable, ROOT / "scripts/reference", "--check", chase.path
+    run(*check)
+    run("taskset", "-c", one_core, *check, env=elsewhere)
+
+
+def test_a_changed_declaration_makes_the_generated_pages_stale(chase, tmp_path):
+    changed = tmp_path / "changed"
+    changed.write_text(f'#!/bin/sh\n"{chase.path}" "$@" | '
+                       'sed "s/--top-up/--add-up/; s/first weight/last weight/"')
+    changed.chmod(0o755)
+    with pytest.raises(AssertionError, match="(?s)--add-up.*last weight.*Run scripts/reference"):
+        run(sys.executable, ROOT / "scripts/reference", "--check", changed)
+
+
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
@@ -94,5 +111,6 @@ def test_every_path_that_the_manual_names_exists():
 def test_the_manual_describes_every_hunter_prey_and_behaviour(chase):
     names = re.findall(r"^  ([a-z]\S*)  ", chase("list").stdout, re.MULTILINE)
     assert {"mtscopa", "scripted", "pursue"} <= set(names)
-    manual = "".join(page.read_text() for page in ROOT.glob("docs/**/*.md"))
+    texts = [page.read_text() for page in ROOT.glob("docs/**/*.md")]
+    manual = "".join(text for text in texts if not text.startswith("<!-- Generated"))
     assert [name for name in names if not re.search(rf'[`"\[]{name}[`"\]]', manual)] == []
