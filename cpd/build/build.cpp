@@ -117,8 +117,8 @@ GraphDatabase build_database(const Graph& graph, const BuildOptions& options) {
 }
 
 Database with_waypoints(const Database& database, unsigned threads, const Progress& progress) {
+  if (tables_of(database).corner_rows || !corners_worth_rows(database.map())) return database;
   Tables tables = tables_of(database);
-  if (tables.corner_rows || !corners_worth_rows(database.map())) return database;
   tables.corner_rows = sweep_corner_rows(tables, threads, progress);
   return database_of<Database>(std::move(tables));
 }

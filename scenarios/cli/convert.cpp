@@ -1,3 +1,4 @@
+#include "cpd/build/build.h"
 #include "cpd/database/tables_access.h"
 #include "scenarios/cli/database_output.h"
 #include "scenarios/files/file_kind.h"
@@ -21,7 +22,7 @@ struct ConvertCommand final : DatabaseCommand {
             "chase build maps/rooms.map -o rooms.cpd\n"
             "chase convert rooms.cpd -o rooms-mapped.cpd --form mapped",
             output_table() +
-                options::Table{options::flag("waypoints", waypoints,
+                options::Table{options::flag("waypoints", wants_waypoints,
                                              "add the corners' rows, which make paths faster")}};
   }
 
@@ -29,16 +30,25 @@ struct ConvertCommand final : DatabaseCommand {
     const auto claims = experiments::claim_outputs(given, {});
     expect_kind(input, experiments::FileKind::database);
     AnyDatabase database = read_any_database(input);
-    const auto* const of_map = std::get_if<Database>(&database);
-    if (of_map == nullptr || of_map->map().has_terrain())
-      refuse(given, {"waypoints"}, "only a map without terrain costs has rows for its corners");
+    if (wants_waypoints) add_waypoints(database);
     // An index that was converted from version 1 is larger than a new one.
     if (distances) std::visit([](auto& paths) { drop_index(paths); }, database);
     deliver(std::move(database));
     return ExitCode::done;
   }
 
+  void add_waypoints(AnyDatabase& database) const {
+    if (auto* const paths = std::get_if<Database>(&database)) {
+      *paths = with_waypoints(*paths, threads.value_or(0), terminal().progress_of("corners"));
+      if (tables_of(*paths).corner_rows) return;
+    }
+    throw options::OptionError("waypoints",
+                               "only a map without terrain costs, and with few corners for its "
+                               "size, has rows for its corners");
+  }
+
   std::filesystem::path input;
+  bool wants_waypoints = false;
 };
 
 }  // namespace

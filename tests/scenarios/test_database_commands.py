@@ -91,6 +91,14 @@ def test_convert_and_merge_add_the_corners_rows_as_a_build_does(chase, maps, tmp
                 for name in ("all", "merged-all", "added")}) == 1
 
 
+def test_convert_refuses_waypoints_on_a_map_that_is_dense_with_corners(chase, tmp_path):
+    chase("generate", "map", "random", "--width", 30, "--height", 30, "-o", "dense.map")
+    assert chase.json("build", "dense.map", "-o", "a.cpd")["waypoint_bytes"] == 0
+    refusal = chase("convert", "a.cpd", "-o", "b.cpd", "--form", "mapped", "--waypoints", code=2)
+    assert "few corners" in refusal.stderr
+    assert not (tmp_path / "b.cpd").exists()
+
+
 def test_pairs_get_a_line_each_and_a_bad_one_gets_its_line_named(chase, small):
     chase("build", small, "-o", "a.cpd")
     pairs = "0 0 2 2\r\n\r\n# the same\r\n1,1\t1,1\r\n0 0 4 1\r\n"
