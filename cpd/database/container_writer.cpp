@@ -47,17 +47,10 @@ std::vector<StoredPiece> store_pieces(const std::vector<Section>& sections, bool
   return pieces;
 }
 
-}  // namespace
-
-Section::Section(std::string_view name, const SharedArray<char>& bytes)
-    : Section(name, (bytes.size() + kPieceBytes - 1) / kPieceBytes, [bytes](std::size_t index) {
-        return SharedArray<char>(bytes.owner(),
-                                 bytes.bytes().substr(index * kPieceBytes, kPieceBytes));
-      }) {}
-
-std::uint64_t write_container(const std::filesystem::path& path,
-                              const std::vector<Section>& sections, bool compressed,
-                              unsigned threads, std::uint32_t version) {
+// Calls `take` with the parts of a file in order, and the sum of their sizes.
+template <class Take>
+auto with_parts(const std::vector<Section>& sections, bool compressed, unsigned threads,
+                std::uint32_t version, Take take) {
   const std::vector<StoredPiece> pieces = store_pieces(sections, compressed, threads);
   const std::string zeros(kSectionAlignment, '\0');
   const std::string empty_frame = zstd_frame("");
@@ -89,13 +82,39 @@ std::uint64_t write_container(const std::filesystem::path& path,
       {}, version, static_cast<std::uint32_t>(entries.size()), size, compressed ? 1U : 0U, 0};
   std::ranges::copy(kMagic, header.magic.begin());
   header.checksum = header_checksum(header, table);
+  body.insert(body.begin(), {{reinterpret_cast<const char*>(&header), sizeof header}, table});
+  return take(body, size);
+}
 
-  AtomicFile file(path);
-  file.write({reinterpret_cast<const char*>(&header), sizeof header});
-  file.write(table);
-  for (const std::string_view bytes : body) file.write(bytes);
-  file.commit();
-  return size;
+}  // namespace
+
+Section::Section(std::string_view name, const SharedArray<char>& bytes)
+    : Section(name, (bytes.size() + kPieceBytes - 1) / kPieceBytes, [bytes](std::size_t index) {
+        return SharedArray<char>(bytes.owner(),
+                                 bytes.bytes().substr(index * kPieceBytes, kPieceBytes));
+      }) {}
+
+std::uint64_t write_container(const std::filesystem::path& path,
+                              const std::vector<Section>& sections, bool compressed,
+                              unsigned threads, std::uint32_t version) {
+  return with_parts(sections, compressed, threads, version,
+                    [&](const std::vector<std::string_view>& parts, std::uint64_t size) {
+                      AtomicFile file(path);
+                      for (const std::string_view part : parts) file.write(part);
+                      file.commit();
+                      return size;
+                    });
+}
+
+std::string format_container(const std::vector<Section>& sections, bool compressed,
+                             unsigned threads, std::uint32_t version) {
+  return with_parts(sections, compressed, threads, version,
+                    [](const std::vector<std::string_view>& parts, std::uint64_t size) {
+                      std::string bytes;
+                      bytes.reserve(size);
+                      for (const std::string_view part : parts) bytes += part;
+                      return bytes;
+                    });
 }
 
 }  // namespace chase

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -38,5 +39,9 @@ struct Section {
 std::uint64_t write_container(const std::filesystem::path& path,
                               const std::vector<Section>& sections, bool compressed,
                               unsigned threads, std::uint32_t version = 1);
+
+/// The bytes of that file.
+std::string format_container(const std::vector<Section>& sections, bool compressed,
+                             unsigned threads, std::uint32_t version);
 
 }  // namespace chase

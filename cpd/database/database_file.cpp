@@ -1,6 +1,7 @@
 #include "cpd/database/database_file.h"
 
 #include <cstring>
+#include <stdexcept>
 #include <utility>
 
 #include "cpd/database/database_input.h"
@@ -8,6 +9,7 @@
 #include "cpd/database/tables_file.h"
 #include "cpd/support/error.h"
 #include "cpd/support/mapped_file.h"
+#include "cpd/support/message.h"
 
 namespace chase {
 namespace {
@@ -87,6 +89,28 @@ GraphDatabase parse_graph_database(const std::string& name, std::string_view byt
 AnyDatabase parse_any_database(const std::string& name, std::string_view bytes) {
   const Container file(name, std::string(bytes));
   file.check_all_checksums();
+  return read_whole(name, file);
+}
+
+Database view_database(const std::string& name, std::string_view bytes,
+                       const ReadOptions& options) {
+  return of_kind<Database>(name, view_any_database(name, bytes, options));
+}
+
+GraphDatabase view_graph_database(const std::string& name, std::string_view bytes,
+                                  const ReadOptions& options) {
+  return of_kind<GraphDatabase>(name, view_any_database(name, bytes, options));
+}
+
+AnyDatabase view_any_database(const std::string& name, std::string_view bytes,
+                              const ReadOptions& options) {
+  // No section holds a wider number.
+  if (reinterpret_cast<std::uintptr_t>(bytes.data()) % sizeof(std::uint64_t) != 0) {
+    throw std::invalid_argument(
+        at({name}, "to be used in place, its bytes must start at a multiple of 8"));
+  }
+  const Container file(name, SharedArray<char>(nullptr, bytes));
+  if (options.check_all || file.compressed()) file.check_all_checksums();
   return read_whole(name, file);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -35,5 +36,22 @@ AnyDatabase read_any_database(const std::filesystem::path& path, const ReadOptio
 Database parse_database(const std::string& name, std::string_view bytes);
 GraphDatabase parse_graph_database(const std::string& name, std::string_view bytes);
 AnyDatabase parse_any_database(const std::string& name, std::string_view bytes);
+
+// The same without a copy: the rows of the mapped form are used where they lie, so the bytes must
+// stay as they are while the database or a copy of it lives. They must start at a multiple of 8, or
+// these throw std::invalid_argument; lookups are fastest at a multiple of 64.
+Database view_database(const std::string& name, std::string_view bytes,
+                       const ReadOptions& options = {});
+GraphDatabase view_graph_database(const std::string& name, std::string_view bytes,
+                                  const ReadOptions& options = {});
+AnyDatabase view_any_database(const std::string& name, std::string_view bytes,
+                              const ReadOptions& options = {});
+
+// A temporary string would be gone before the first query.
+void view_database(const std::string&, std::same_as<std::string> auto&&, ReadOptions = {}) = delete;
+void view_graph_database(const std::string&, std::same_as<std::string> auto&&,
+                         ReadOptions = {}) = delete;
+void view_any_database(const std::string&, std::same_as<std::string> auto&&,
+                       ReadOptions = {}) = delete;
 
 }  // namespace chase

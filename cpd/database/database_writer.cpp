@@ -79,6 +79,12 @@ void add_graph(const GraphNodes& nodes, bool compact, Sections& sections) {
                              : Section("COLS", nodes.columns));
 }
 
+// A reader of version 1 passes over the corners' rows, but cannot do without the cells', and would
+// lose the distance index.
+std::uint32_t lowest_version(const Tables& tables) {
+  return tables.has_cell_rows && !tables.distances ? 1 : 2;
+}
+
 }  // namespace
 
 Sections sections_of(const Tables& tables, bool compact) {
@@ -95,10 +101,15 @@ std::uint64_t write_database(const DatabaseBase& database, const std::filesystem
                              const WriteOptions& options) {
   const bool compact = options.form == FileForm::compact;
   const Tables& tables = tables_of(database);
-  // A reader of version 1 passes over the corners' rows, but cannot do without the cells', and
-  // would lose the distance index.
   return write_container(path, sections_of(tables, compact), compact, options.threads,
-                         tables.has_cell_rows && !tables.distances ? 1 : 2);
+                         lowest_version(tables));
+}
+
+std::string database_bytes(const DatabaseBase& database, const WriteOptions& options) {
+  const bool compact = options.form == FileForm::compact;
+  const Tables& tables = tables_of(database);
+  return format_container(sections_of(tables, compact), compact, options.threads,
+                          lowest_version(tables));
 }
 
 }  // namespace chase

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 
 #include "cpd/database/database_file.h"
 
@@ -15,5 +16,8 @@ struct WriteOptions {
 /// Writes a .cpd file atomically, and returns its size. Throws IoError.
 std::uint64_t write_database(const DatabaseBase& database, const std::filesystem::path& path,
                              const WriteOptions& options = {});
+
+/// The bytes of that file, for parse_database() or view_database().
+std::string database_bytes(const DatabaseBase& database, const WriteOptions& options = {});
 
 }  // namespace chase

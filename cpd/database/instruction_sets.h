@@ -4,12 +4,13 @@
 #include <bit>
 #include <cstdint>
 
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
-
 #include "cpd/database/rows.h"
 #include "cpd/database/sectors.h"
+#include "cpd/support/compiler.h"
+
+#ifdef CHASE_HAS_X86_TARGETS
+#include <immintrin.h>
+#endif
 
 // The two steps of a lookup that gain from vectors, once in plain C++ and once for AVX2. A query is
 // compiled whole for each, by run(), and chooses between them as it is called. Clang flattens only
@@ -22,7 +23,7 @@ struct Portable {
                                    std::uint16_t key) {
     const auto end = static_cast<std::int16_t>(count);
     std::uint16_t found = 0;
-#pragma GCC unroll 1  // GCC makes vector code of the loop, but not of its unrolled steps
+    CHASE_UNROLL(1)  // GCC makes vector code of the loop, but not of its unrolled steps
     for (std::int16_t i = 0; i < std::int16_t{Rows::kWindow}; ++i)
       found = static_cast<std::uint16_t>(found + ((heads[i] <= key) & (i < end)));
     return found;
@@ -31,12 +32,12 @@ struct Portable {
   static std::uint32_t sector(Cell from, Cell to) { return sector_of(from, to); }
 
   template <class Query, class... Arguments>
-  [[gnu::noinline, gnu::flatten]] static auto run(Query query, Arguments... arguments) noexcept {
+  CHASE_WHOLE static auto run(Query query, Arguments... arguments) noexcept {
     return query(arguments...);
   }
 };
 
-#ifdef __x86_64__
+#ifdef CHASE_HAS_X86_TARGETS
 #define CHASE_AVX2 gnu::target("avx2,bmi,bmi2,popcnt")
 
 struct Avx2 {
@@ -64,8 +65,7 @@ struct Avx2 {
   }
 
   template <class Query, class... Arguments>
-  [[CHASE_AVX2, gnu::noinline, gnu::flatten]] static auto run(Query query,
-                                                              Arguments... arguments) noexcept {
+  [[CHASE_AVX2]] CHASE_WHOLE static auto run(Query query, Arguments... arguments) noexcept {
     return query(arguments...);
   }
 
