@@ -4,6 +4,11 @@ if(NOT TARGET ${zstd})
   set(zstd zstd::libzstd_static)
 endif()
 
+option(CHASE_AVX512 "Compile the builder for AVX-512 too" OFF)
+if(CHASE_AVX512)
+  add_compile_definitions(CHASE_AVX512)
+endif()
+
 # Maps, graphs and queries: all that a program needs to use a database that is already built.
 file(GLOB searches CONFIGURE_DEPENDS oracle/*.cpp search/*.cpp)
 add_library(chase_query
@@ -38,6 +43,7 @@ add_library(chase_query
   support/descriptor.cpp
   support/error.cpp
   support/input_file.cpp
+  support/instruction_set.cpp
   support/line_reader.cpp
   support/mapped_file.cpp
   support/table_memory.cpp
@@ -96,9 +102,6 @@ add_library(chase::build ALIAS chase_build)
 target_link_libraries(chase_build
   PUBLIC chase::query
   PRIVATE Threads::Threads hwy::hwy ZLIB::ZLIB ${zstd})
-# The kernels keep vectors in arrays, which vectors of unknown length do not allow.
-target_compile_definitions(chase_build PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT CHASE_INSTALL)
   set_target_properties(chase_build PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

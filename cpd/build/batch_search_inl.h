@@ -33,7 +33,7 @@ struct SweepInput {
 ///
 /// On a map, a node *in the clear* has only open ground in the box round it and the sources. Its
 /// label follows from its coordinates, which spares the many arcs of a long separator.
-template <class W, class Rules>
+template <class W>
 class BatchSearch {
  public:
   using Tag = typename Lanes<W>::Tag;
@@ -96,7 +96,9 @@ class BatchSearch {
     in_parts(active, [&]<std::size_t kCount>(std::uint64_t& left) {
       pull_down<kCount>(cell, start, near, left);
     });
-    if (!cell.is_leaf()) mark_rules(cell, active);
+    if (cell.is_leaf() || !graph_.moves) return;
+    if (graph_.moves == Moves::four) return mark_rules<FourRules>(cell, active);
+    mark_rules<EightRules>(cell, active);
   }
 
   Label& label(Slot slot) { return labels_[slot]; }
@@ -107,6 +109,10 @@ class BatchSearch {
   HWY_INLINE Vector y(std::size_t v) const { return y_.vector(v); }
 
  private:
+  // The few steps that need rules choose them as they run, so that the rest is compiled once.
+  using FourRules = RuleLanes<W, Moves::four>;
+  using EightRules = RuleLanes<W, Moves::eight>;
+
   static constexpr std::size_t kVectors = Lanes<W>::kVectors;
 
   struct Seed {
@@ -234,61 +240,66 @@ class BatchSearch {
 
   // Notes which of a cell's own nodes are in the clear, and labels and marks those in `vectors`.
   void label_clear_nodes(const FlatCell& cell, std::uint64_t vectors) {
-    if constexpr (Rules::kOnMap) {
-      const std::span<const Cell> positions = ground_.positions(cell.members);
-      std::uint8_t* const clear = in_the_clear_.data() + cell.first_slot;
-      const bool all = is_in_the_clear(cell.low, cell.high);
-      std::fill_n(clear, positions.size(), all ? 1 : 0);
-      if (!all) {
-        // A leaf's nodes have too few arcs to repay a test of each.
-        const Cell nearest{std::clamp(low_.x, cell.low.x, cell.high.x),
-                           std::clamp(low_.y, cell.low.y, cell.high.y)};
-        if (cell.is_leaf() || !is_in_the_clear(nearest, nearest)) return;
-        std::ranges::transform(positions, clear, [&](Cell at) { return is_in_the_clear(at, at); });
-      }
-      const auto straight = static_cast<W>(ground_.straight());
-      const auto diagonal = static_cast<W>(ground_.diagonal());
-      const Vector marks = hn::Set(Tag(), W{Rules::kRuleSymbols | Rules::kDirect});
-      Label* const own = labels_.data() + cell.first_slot;
-      for (; vectors != 0; vectors &= vectors - 1) {
-        const std::size_t v = std::countr_zero(vectors);
-        const Vector from_x = x(v);
-        const Vector from_y = y(v);
-        for (std::size_t i = 0; i < positions.size(); ++i) {
-          if (clear[i] == 0) continue;
-          const Cell at = positions[i];
-          const Vector distance = Rules::direct_distance(from_x, from_y, at, straight, diagonal);
-          const auto is_source = hn::Eq(distance, hn::Zero(Tag()));
-          own[i].distance.set(v, hn::IfThenElse(is_source, hn::Set(Tag(), kFar<W>), distance));
-          own[i].moves.set(v, hn::Or(Rules::direct_moves(from_x, from_y, at), marks));
-        }
+    if (!graph_.moves) return;
+    const std::span<const Cell> positions = ground_.positions(cell.members);
+    std::uint8_t* const clear = in_the_clear_.data() + cell.first_slot;
+    const bool all = is_in_the_clear(cell.low, cell.high);
+    std::fill_n(clear, positions.size(), all ? 1 : 0);
+    if (!all) {
+      // A leaf's nodes have too few arcs to repay a test of each.
+      const Cell nearest{std::clamp(low_.x, cell.low.x, cell.high.x),
+                         std::clamp(low_.y, cell.low.y, cell.high.y)};
+      if (cell.is_leaf() || !is_in_the_clear(nearest, nearest)) return;
+      std::ranges::transform(positions, clear, [&](Cell at) { return is_in_the_clear(at, at); });
+    }
+    if (graph_.moves == Moves::four) return label_directly<FourRules>(cell, vectors);
+    label_directly<EightRules>(cell, vectors);
+  }
+
+  template <class Rules>
+  HWY_INLINE void label_directly(const FlatCell& cell, std::uint64_t vectors) {
+    const std::span<const Cell> positions = ground_.positions(cell.members);
+    const std::uint8_t* const clear = in_the_clear_.data() + cell.first_slot;
+    const auto straight = static_cast<W>(ground_.straight());
+    const auto diagonal = static_cast<W>(ground_.diagonal());
+    const Vector marks = hn::Set(Tag(), W{Rules::kRuleSymbols | Rules::kDirect});
+    Label* const own = labels_.data() + cell.first_slot;
+    for (; vectors != 0; vectors &= vectors - 1) {
+      const std::size_t v = std::countr_zero(vectors);
+      const Vector from_x = x(v);
+      const Vector from_y = y(v);
+      for (std::size_t i = 0; i < positions.size(); ++i) {
+        if (clear[i] == 0) continue;
+        const Cell at = positions[i];
+        const Vector distance = Rules::direct_distance(from_x, from_y, at, straight, diagonal);
+        const auto is_source = hn::Eq(distance, hn::Zero(Tag()));
+        own[i].distance.set(v, hn::IfThenElse(is_source, hn::Set(Tag(), kFar<W>), distance));
+        own[i].moves.set(v, hn::Or(Rules::direct_moves(from_x, from_y, at), marks));
       }
     }
   }
 
   // Beside each separator node's moves, the rules that suit it and whether its path is direct: it
   // is a gate of many cells.
+  template <class Rules>
   void mark_rules(const FlatCell& cell, std::uint64_t vectors) {
-    if constexpr (Rules::kOnMap) {
-      const auto straight = static_cast<W>(ground_.straight());
-      const auto diagonal = static_cast<W>(ground_.diagonal());
-      Label* const own = labels_.data() + cell.first_slot;
-      const std::uint8_t* const marked = in_the_clear_.data() + cell.first_slot;
-      const std::span<const Cell> positions = ground_.positions(cell.members);
-      for (; vectors != 0; vectors &= vectors - 1) {
-        const std::size_t v = std::countr_zero(vectors);
-        const Vector from_x = x(v);
-        const Vector from_y = y(v);
-        for (std::size_t i = 0; i < positions.size(); ++i) {
-          if (marked[i] != 0) continue;
-          const Cell at = positions[i];
-          const Vector moves = hn::And(own[i].moves.vector(v), hn::Set(Tag(), Rules::kMoveSymbols));
-          const auto direct =
-              hn::Eq(own[i].distance.vector(v),
-                     Rules::direct_distance(from_x, from_y, at, straight, diagonal));
-          own[i].moves.set(v, hn::Or3(moves, Rules::suited_at(from_x, from_y, at, moves),
-                                      hn::IfThenElseZero(direct, hn::Set(Tag(), Rules::kDirect))));
-        }
+    const auto straight = static_cast<W>(ground_.straight());
+    const auto diagonal = static_cast<W>(ground_.diagonal());
+    Label* const own = labels_.data() + cell.first_slot;
+    const std::uint8_t* const marked = in_the_clear_.data() + cell.first_slot;
+    const std::span<const Cell> positions = ground_.positions(cell.members);
+    for (; vectors != 0; vectors &= vectors - 1) {
+      const std::size_t v = std::countr_zero(vectors);
+      const Vector from_x = x(v);
+      const Vector from_y = y(v);
+      for (std::size_t i = 0; i < positions.size(); ++i) {
+        if (marked[i] != 0) continue;
+        const Cell at = positions[i];
+        const Vector moves = hn::And(own[i].moves.vector(v), hn::Set(Tag(), Rules::kMoveSymbols));
+        const auto direct = hn::Eq(own[i].distance.vector(v),
+                                   Rules::direct_distance(from_x, from_y, at, straight, diagonal));
+        own[i].moves.set(v, hn::Or3(moves, Rules::suited_at(from_x, from_y, at, moves),
+                                    hn::IfThenElseZero(direct, hn::Set(Tag(), Rules::kDirect))));
       }
     }
   }

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "cpd/build/corner_ground.h"
+#include "cpd/build/kernels.h"
 #include "cpd/database/rows_builder.h"
 #include "cpd/grid/components.h"
 #include "cpd/support/huge_pages.h"
@@ -324,8 +325,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace chase {
 
-HWY_EXPORT(sweep_corners);
-
 std::shared_ptr<const CornerRows> sweep_corner_rows(const Tables& tables, unsigned threads,
                                                     const Progress& progress) {
   const auto& [map, moves, index] = *tables.grid;
@@ -353,7 +352,7 @@ std::shared_ptr<const CornerRows> sweep_corner_rows(const Tables& tables, unsign
   std::vector<Rows> parts(jobs.size());
   const auto make_part = [&](std::size_t job) {
     RowsBuilder builder(format);
-    HWY_DYNAMIC_DISPATCH(sweep_corners)(grounds[jobs[job].first], jobs[job].second, builder);
+    CHASE_KERNEL(sweep_corners)(grounds[jobs[job].first], jobs[job].second, builder);
     parts[job] = std::move(builder).finish();
   };
   parallel_for(jobs.size(), threads, make_part, progress);

@@ -14,6 +14,7 @@
 
 #include "cpd/build/open_ground.h"
 #include "cpd/graph/symbols.h"
+#include "cpd/support/compiler.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace chase::HWY_NAMESPACE {
@@ -94,7 +95,7 @@ class RuleLanes {
                     hn::Zero(SignedTag()));
     };
     Vector moves = hn::Zero(Tag());
-#pragma GCC unroll 8
+    CHASE_UNROLL(8)
     for (std::size_t i = 0; i < static_cast<std::size_t>(kMoves); ++i) {
       const auto [left, right] = flanks(kAllMoves[i], kMoves);
       moves =

@@ -1,6 +1,8 @@
 #include "cpd/build/layout.h"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 
 #include "cpd/support/permutation.h"
 
@@ -64,6 +66,24 @@ Layout lay_out(const MoveGraph& graph, const CellTree& tree) {
     layout.roots.push_back(append(graph, tree, root, 0, layout));
   layout.member_of_node = inverse(layout.node_of_member);
   return layout;
+}
+
+std::vector<std::uint32_t> in_clusters(const Layout& layout, std::span<const Target> targets,
+                                       std::span<const Column> sources, std::int32_t band_height) {
+  std::vector<std::uint32_t> turns(sources.size());
+  std::iota(turns.begin(), turns.end(), 0);
+  if (band_height == 0) return turns;
+  std::vector<std::array<std::int32_t, 3>> keys(sources.size());
+  for (auto first = turns.begin(), last = first; first != turns.end(); first = last) {
+    const FlatCell& leaf = layout.cells[layout.leaf_over(sources[*first])];
+    for (; last != turns.end() && leaf.columns.contains(sources[*last]); ++last) {
+      const Cell at = targets[sources[*last]].at;
+      const std::int32_t band = (at.y - leaf.low.y) / band_height;
+      keys[*last] = {band, band % 2 == 0 ? at.x : -at.x, at.y};
+    }
+    std::sort(first, last, [&](std::uint32_t a, std::uint32_t b) { return keys[a] < keys[b]; });
+  }
+  return turns;
 }
 
 }  // namespace chase

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "cpd/build/cell_tree.h"
@@ -46,5 +47,11 @@ struct Layout {
 };
 
 Layout lay_out(const MoveGraph& graph, const CellTree& tree);
+
+/// The order in which a sweep takes some columns, as indices into `sources`. A vector enters every
+/// cell that one of its lanes needs, so on a map those of a leaf are taken to and fro in bands of
+/// `band_height` rows, which makes each vector's a square. With 0 they stay in their order.
+std::vector<std::uint32_t> in_clusters(const Layout& layout, std::span<const Target> targets,
+                                       std::span<const Column> sources, std::int32_t band_height);
 
 }  // namespace chase

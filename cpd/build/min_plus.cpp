@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "cpd/build/kernels.h"
+
 // Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpd/build/min_plus.cpp"
@@ -117,11 +119,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace chase {
 
-HWY_EXPORT(all_kernels);
-
 template <class W>
 MinPlus<W> min_plus() {
-  return std::get<MinPlus<W>>(HWY_DYNAMIC_DISPATCH(all_kernels)());
+  return std::get<MinPlus<W>>(CHASE_KERNEL(all_kernels)());
 }
 
 template MinPlus<std::uint16_t> min_plus();

@@ -21,7 +21,7 @@ class CellSymbols {
   using Tag = typename Lanes<W>::Tag;
   using Vector = typename Lanes<W>::Vector;
 
-  HWY_INLINE CellSymbols(const BatchSearch<W, Rules>& search, const SweepInput<W>& input,
+  HWY_INLINE CellSymbols(const BatchSearch<W>& search, const SweepInput<W>& input,
                          std::uint32_t index, std::size_t v)
       : search_(search), input_(input), index_(index), v_(v) {
     const Gates& gates = input.hierarchy.gates[index];
@@ -112,7 +112,7 @@ class CellSymbols {
   Vector sure_;
   Vector possible_;
   Vector indirect_;  // all ones, but in the lanes where every column's path is direct
-  const BatchSearch<W, Rules>& search_;
+  const BatchSearch<W>& search_;
   const SweepInput<W>& input_;
   std::uint32_t index_;
   std::size_t v_;

@@ -4,9 +4,9 @@
 #include <bit>
 #include <limits>
 #include <memory>
-#include <numeric>
 #include <vector>
 
+#include "cpd/build/kernels.h"
 #include "cpd/build/open_ground.h"
 #include "cpd/build/plain_rows.h"
 
@@ -23,7 +23,7 @@ namespace chase::HWY_NAMESPACE {
 namespace {
 
 // Walks the cell tree in column order, and compresses a batch's rows on the way.
-template <class W, class Rules>
+template <class W>
 class Sweep {
  public:
   Sweep(const SweepInput<W>& input, std::span<const std::vector<Target>> orders)
@@ -32,7 +32,9 @@ class Sweep {
   }
 
   void append(std::span<const Column> sources, std::span<RowsBuilder> rows) {
-    const std::vector<std::uint32_t> turns = in_clusters(sources);
+    constexpr std::int32_t kBand = Lanes<W>::kPerVector < 16 ? 3 : 4;
+    const std::vector<std::uint32_t> turns =
+        in_clusters(input_.layout, targets_, sources, input_.graph.moves ? kBand : 0);
     for (Scan& scan : scans_) scan.rows.resize(sources.size());
     for (std::span<const std::uint32_t> left = turns; !left.empty();) {
       const std::uint32_t root = input_.layout.root_over(sources[left.front()]);
@@ -44,7 +46,7 @@ class Sweep {
       batch_.resize(hwy::RoundUpTo(count, Lanes<W>::kPerVector), Column{batch_.back()});
       search_.start(root, batch_, targets_);
       for (Scan& scan : scans_) scan.common.values.fill(kAnySymbol);
-      visit(root, ~std::uint64_t{0} >> (64 - batch_.size() / Lanes<W>::kPerVector));
+      visit_root(root, ~std::uint64_t{0} >> (64 - batch_.size() / Lanes<W>::kPerVector));
       for (Scan& scan : scans_) {
         for (std::size_t lane = 0; lane < batch_.size(); ++lane) {
           scan.rows[left[std::min(lane, count - 1)]] =
@@ -72,43 +74,36 @@ class Sweep {
     std::vector<std::vector<Run>> rows;
   };
 
-  // The order in which to take the sources. A vector enters every cell that one of its lanes needs,
-  // so those of a leaf are taken to and fro in bands, which makes each vector's a square.
-  std::vector<std::uint32_t> in_clusters(std::span<const Column> sources) const {
-    constexpr std::int32_t kBand = Lanes<W>::kPerVector < 16 ? 3 : 4;
-    std::vector<std::uint32_t> turns(sources.size());
-    std::iota(turns.begin(), turns.end(), 0);
-    for (auto first = turns.begin(); Rules::kOnMap && first != turns.end();) {
-      const FlatCell& leaf = input_.layout.cells[input_.layout.leaf_over(sources[*first])];
-      const auto last = std::find_if(
-          first, turns.end(), [&](std::uint32_t i) { return !leaf.columns.contains(sources[i]); });
-      std::ranges::sort(first, last, {}, [&](std::uint32_t i) {
-        const Cell at = targets_[sources[i]].at;
-        const std::int32_t band = (at.y - leaf.low.y) / kBand;
-        return std::array{band, band % 2 == 0 ? at.x : -at.x, at.y};
-      });
-      first = last;
+  // Only the walk is compiled for each set of rules.
+  void visit_root(std::uint32_t root, std::uint64_t active) {
+    if (!input_.graph.moves) {
+      visit<NoRules>(root, active);
+    } else if (input_.graph.moves == Moves::four) {
+      visit<RuleLanes<W, Moves::four>>(root, active);
+    } else {
+      visit<RuleLanes<W, Moves::eight>>(root, active);
     }
-    return turns;
   }
 
   // `active` has a bit for each vector of sources that could not skip the cell's parent.
+  template <class Rules>
   void visit(std::uint32_t index, std::uint64_t active) {
     const FlatCell& cell = input_.layout.cells[index];
     for (std::uint64_t far = active & ~search_.near_vectors(index); far != 0; far &= far - 1) {
       const int v = std::countr_zero(far);
-      if (skip(index, v)) active &= ~(std::uint64_t{1} << v);
+      if (skip<Rules>(index, v)) active &= ~(std::uint64_t{1} << v);
     }
     if (active == 0) return;
     search_.enter(index, active);
-    if (cell.is_leaf()) return extend_runs(cell, active);
-    visit(index + 1, active);
-    visit(cell.second_child, active);
+    if (cell.is_leaf()) return extend_leaf<Rules>(cell, active);
+    visit<Rules>(index + 1, active);
+    visit<Rules>(cell.second_child, active);
   }
 
   // A skip must leave each run with exactly the symbols that a visit would, or the rows would
   // depend on which sources share a batch. So each run has to go on through the cell, or else end
   // at its first column, before one that does.
+  template <class Rules>
   HWY_INLINE bool skip(std::uint32_t index, std::size_t v) {
     constexpr Tag kTag;
     const CellSymbols<W, Rules> cell(search_, input_, index, v);
@@ -147,7 +142,8 @@ class Sweep {
     return hn::IfThenElse(ends, symbols, shared);
   }
 
-  void extend_runs(const FlatCell& leaf, std::uint64_t active) {
+  template <class Rules>
+  void extend_leaf(const FlatCell& leaf, std::uint64_t active) {
     for (std::size_t lane = 0; lane < batch_.size(); ++lane) {
       if (leaf.columns.contains(batch_[lane]))
         search_.label(targets_[batch_[lane]].slot).moves.values[lane] = kAnySymbol;
@@ -189,24 +185,12 @@ class Sweep {
     }
   }
 
-  BatchSearch<W, Rules> search_;
+  BatchSearch<W> search_;
   const SweepInput<W>& input_;
   std::vector<Scan> scans_;
   std::span<const Target> targets_;  // of the first scan
   std::vector<Column> batch_;        // its last source is repeated to fill a vector
 };
-
-template <class W>
-void sweep_with_rules(const SweepInput<W>& input, std::span<const std::vector<Target>> orders,
-                      std::span<const Column> sources, std::span<RowsBuilder> rows) {
-  if (!input.graph.moves) {
-    Sweep<W, NoRules>(input, orders).append(sources, rows);
-  } else if (input.graph.moves == Moves::four) {
-    Sweep<W, RuleLanes<W, Moves::four>>(input, orders).append(sources, rows);
-  } else {
-    Sweep<W, RuleLanes<W, Moves::eight>>(input, orders).append(sources, rows);
-  }
-}
 
 }  // namespace
 
@@ -214,7 +198,8 @@ void sweep_sources(const MoveGraph& graph, const Layout& layout, const AnyHierar
                    const OpenGround& ground, std::span<const std::vector<Target>> orders,
                    std::span<const Column> sources, std::span<RowsBuilder> rows) {
   const auto sweep = [&]<class W>(const Hierarchy<W>& typed) {
-    sweep_with_rules<W>({graph, layout, typed, ground}, orders, sources, rows);
+    const SweepInput<W> input{graph, layout, typed, ground};
+    Sweep<W>(input, orders).append(sources, rows);
   };
   std::visit(sweep, hierarchy);
 }
@@ -224,8 +209,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace chase {
-
-HWY_EXPORT(sweep_sources);
 
 ScanMaker sweep_scans(const MoveGraph& graph, const Layout& layout, const AnyHierarchy& hierarchy,
                       std::span<const std::span<const NodeId>> orders) {
@@ -240,7 +223,7 @@ ScanMaker sweep_scans(const MoveGraph& graph, const Layout& layout, const AnyHie
   OpenGround open(graph, layout, by_column.front());
   return [&, ground = std::move(open), targets = std::move(by_column)](
              std::span<const Column> sources, std::span<RowsBuilder> rows) {
-    HWY_DYNAMIC_DISPATCH(sweep_sources)(graph, layout, hierarchy, ground, targets, sources, rows);
+    CHASE_KERNEL(sweep_sources)(graph, layout, hierarchy, ground, targets, sources, rows);
   };
 }
 

@@ -3,18 +3,11 @@
 #include "cpd/database/corner_rows.h"
 #include "cpd/database/graph_lookup.h"
 #include "cpd/support/error.h"
+#include "cpd/support/instruction_set.h"
 
 namespace chase {
 
-bool has_avx2() {
-#ifdef __x86_64__
-  __builtin_cpu_init();  // a static initializer may get here first
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
-#else
-  return false;
-#endif
-}
+bool has_avx2() { return instruction_set() != "portable"; }
 
 Symbol Tables::graph_symbol(NodeId from, NodeId to) const {
   const Column source = graph->columns[from];

@@ -4,7 +4,10 @@
 #include <bit>
 #include <cstring>
 
-#ifdef __x86_64__
+#include "cpd/support/compiler.h"
+#include "cpd/support/instruction_set.h"
+
+#ifdef CHASE_HAS_X86_TARGETS
 #include <immintrin.h>
 #endif
 
@@ -45,7 +48,7 @@ std::uint32_t remainder_by_tables(std::string_view bytes, std::uint32_t crc) {
   return crc;
 }
 
-#ifdef __x86_64__
+#ifdef CHASE_HAS_X86_TARGETS
 constexpr std::size_t kFoldBytes = 128;
 
 // Carry-less multiplication moves a block onto the next without changing the remainder (Gopal and
@@ -80,8 +83,8 @@ constexpr std::size_t kFoldBytes = 128;
 }  // namespace
 
 std::uint32_t crc32(std::string_view bytes, std::uint32_t before) {
-#ifdef __x86_64__
-  if (bytes.size() >= 2 * kFoldBytes && __builtin_cpu_supports("pclmul"))
+#ifdef CHASE_HAS_X86_TARGETS
+  if (bytes.size() >= 2 * kFoldBytes && instruction_set() != "portable")
     return ~remainder_by_folding(bytes, ~before);
 #endif
   return ~remainder_by_tables(bytes, ~before);

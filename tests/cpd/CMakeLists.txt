@@ -1,8 +1,6 @@
 add_subdirectory(harness)
 add_subdirectory(search)
 
-find_package(hwy REQUIRED)
-
 chase_add_tests(cpd_tests
   SOURCES
     build_test.cpp
@@ -17,8 +15,7 @@ chase_add_tests(cpd_tests
     shards_test.cpp
     support_test.cpp
     text_files_test.cpp
-    verify_test.cpp
-  LIBRARIES hwy::hwy)
+    verify_test.cpp)
 
 # Only the router is compiled again, for the thread sanitizer, which cannot join another sanitizer.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")

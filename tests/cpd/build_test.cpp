@@ -1,13 +1,13 @@
 #include "cpd/build/build.h"
 
 #include <gmock/gmock.h>
-#include <hwy/targets.h>
 
 #include <stdexcept>
 
 #include "cpd/build/hierarchy.h"
 #include "cpd/build/verify.h"
 #include "cpd/grid/map_generator.h"
+#include "cpd/support/instruction_set.h"
 #include "cpd/support/random.h"
 #include "tests/cpd/checks.h"
 #include "tests/support/samples.h"
@@ -20,14 +20,12 @@ using ::testing::HasSubstr;
 constexpr std::array kMoveSets{Moves::four, Moves::eight};
 
 // Runs its tests once with each instruction set that this machine has.
-class EveryTarget : public ::testing::TestWithParam<std::int64_t> {
-  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+class EveryTarget : public ::testing::TestWithParam<std::string> {
+  ChosenSet set_{GetParam()};
 };
 
-INSTANTIATE_TEST_SUITE_P(Build, EveryTarget,
-                         ::testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
-                         [](const auto& target) { return hwy::TargetName(target.param); });
+INSTANTIATE_TEST_SUITE_P(Build, EveryTarget, ::testing::ValuesIn(instruction_sets()),
+                         [](const auto& set) { return set.param; });
 
 TEST_P(EveryTarget, AllPairsOfAMapMatchDijkstra) {
   for (std::uint64_t seed = 0; seed < 30; ++seed) {

@@ -161,9 +161,7 @@ std::vector<CellPair> any_pairs(const Map& map, std::size_t count) {
 }
 
 std::string file_bytes(const DatabaseBase& paths, const WriteOptions& options) {
-  const ScratchFolder folder;
-  write_database(paths, folder / "paths.cpd", options);
-  return read_file(folder / "paths.cpd");
+  return database_bytes(paths, options);
 }
 
 void with_each_byte_flipped(const std::filesystem::path& file, const std::function<void()>& check) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cpd/database/database_writer.h"
+#include "cpd/support/instruction_set.h"
 
 namespace chase::testing {
 
@@ -21,6 +22,18 @@ namespace chase::testing {
 /// The same database, with the lookups of a processor that has no AVX2.
 Database portable(const Database& paths);
 GraphDatabase portable(const GraphDatabase& paths);
+
+/// An instruction set that is in use while this object lives.
+class ChosenSet {
+ public:
+  explicit ChosenSet(std::string_view name) { use_instruction_set(name); }
+  ~ChosenSet() { use_instruction_set(before_); }  // NOLINT(bugprone-exception-escape)
+  ChosenSet(const ChosenSet&) = delete;
+  ChosenSet& operator=(const ChosenSet&) = delete;
+
+ private:
+  std::string_view before_ = instruction_set();
+};
 
 /// Anywhere on the map, or just off it.
 std::vector<CellPair> any_pairs(const Map& map, std::size_t count);

@@ -4,6 +4,7 @@
 #include "cpd/support/crc32.h"
 #include "cpd/support/error.h"
 #include "cpd/support/input_file.h"
+#include "cpd/support/instruction_set.h"
 #include "cpd/support/random.h"
 #include "cpd/support/text.h"
 #include "tests/cpd/checks.h"
@@ -77,7 +78,8 @@ TEST(Crc32, MatchesTheDefinitionAtEveryLengthAndAlignment) {
   Random random(1);
   std::string bytes(1100, 0);
   for (char& byte : bytes) byte = static_cast<char>(random.next());
-  for (std::uint32_t start = 0; start < 17; ++start) {
+  for (std::uint32_t start = 0; start < 34; ++start) {
+    const ChosenSet set(start < 17 ? instruction_sets().front() : "portable");
     std::uint32_t remainder = ~start;
     for (std::size_t size = 0; start + size < bytes.size(); ++size) {
       ASSERT_EQ(crc32({bytes.data() + start, size}, start), ~remainder) << size;
