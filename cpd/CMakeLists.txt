@@ -9,6 +9,11 @@ if(CHASE_AVX512)
   add_compile_definitions(CHASE_AVX512)
 endif()
 
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC spills vectors of 32 bytes to a stack that Windows aligns only to 16.
+  add_compile_options(-Wa,-muse-unaligned-vector-move)
+endif()
+
 # Maps, graphs and queries: all that a program needs to use a database that is already built.
 file(GLOB searches CONFIGURE_DEPENDS oracle/*.cpp search/*.cpp)
 add_library(chase_query
@@ -46,6 +51,7 @@ add_library(chase_query
   support/instruction_set.cpp
   support/line_reader.cpp
   support/mapped_file.cpp
+  support/platform.cpp
   support/table_memory.cpp
   support/text.cpp)
 add_library(chase::query ALIAS chase_query)

@@ -16,8 +16,9 @@
 #include "cpd/build/kernels.h"
 #include "cpd/database/rows_builder.h"
 #include "cpd/grid/components.h"
-#include "cpd/support/huge_pages.h"
+#include "cpd/support/compiler.h"
 #include "cpd/support/parallel.h"
+#include "cpd/support/platform.h"
 
 // Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -114,7 +115,7 @@ class CornerSweep {
   static Keys allocate(std::size_t vectors) {
     Keys keys = hwy::AllocateAligned<Key>(vectors * kLanes);
     if (!keys) throw std::bad_alloc();
-    prefer_huge_pages(keys.get(), vectors * kLanes * sizeof(Key));
+    platform::prefer_huge_pages(keys.get(), vectors * kLanes * sizeof(Key));
     return keys;
   }
 
@@ -226,7 +227,7 @@ class CornerSweep {
         Vector east = far;
         Vector west = far;
         for (std::uint32_t a = span.first, b = span.last - 1; a < span.last; ++a, --b) {
-          __builtin_prefetch(keys + std::size_t{a - lead} * kLanes);
+          CHASE_PREFETCH(keys + std::size_t{a - lead} * kLanes);
           east = hn::Min(hn::Add(east, straight), load(keys, a));
           store(east, keys, a);
           west = hn::Min(hn::Add(west, straight), load(keys, b));
@@ -252,7 +253,7 @@ class CornerSweep {
     const Vector runs = hn::Load(Tag(), ranks_of_runs);
     const Vector rank_mask = hn::Set(Tag(), direct());
     for (; i < nodes.size(); ++i) {
-      __builtin_prefetch(keys + nodes[std::min(i + kAhead, nodes.size() - 1)] * kLanes);
+      CHASE_PREFETCH(keys + nodes[std::min(i + kAhead, nodes.size() - 1)] * kLanes);
       const Vector ranks = hn::And(load(keys, nodes[i]), rank_mask);
       if (!hn::AllTrue(Tag(), hn::Or(hn::Eq(ranks, runs), hn::Eq(ranks, rank_mask)))) break;
     }

@@ -8,6 +8,7 @@
 #include "cpd/build/build_part.h"
 #include "cpd/database/tables_file.h"
 #include "cpd/support/error.h"
+#include "cpd/support/platform.h"
 #include "cpd/support/text.h"
 
 namespace chase {
@@ -46,7 +47,9 @@ bool same_input(const Tables& a, const Tables& b) {
 class Merger {
  public:
   void add(const fs::path& path) {
-    const auto fail = [&](const std::string& cause) { throw InputError({path.string()}, cause); };
+    const auto fail = [&](const std::string& cause) {
+      throw InputError({platform::text_of(path)}, cause);
+    };
     const Container file = open_container(path);
     if (!file.has(kShardTag)) fail("this is not a shard; 'chase build --shard' makes those");
     const auto shard = file.record<Shard>(kShardTag);
@@ -55,7 +58,7 @@ class Merger {
     auto [frame, own] = read_part(file);
     if (paths_.empty()) {
       frame_ = frame;
-      first_ = path.string();
+      first_ = platform::text_of(path);
       count_ = shard.count;
       blocks_.resize(block_count(frame_));
     }
@@ -67,7 +70,7 @@ class Merger {
     }
     if (shard.count != count_)
       fail(concat("this is one of ", shard.count, " shards, but ", first_, " is one of ", count_));
-    if (const auto [known, fresh] = paths_.emplace(shard.number, path.string()); !fresh) {
+    if (const auto [known, fresh] = paths_.emplace(shard.number, platform::text_of(path)); !fresh) {
       fail(concat("this is shard ", shard.number, " again, after ", known->second));
     }
     for (std::size_t block = shard.number - 1; block < own.size(); block += count_) {

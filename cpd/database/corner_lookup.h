@@ -9,6 +9,7 @@
 #include "cpd/database/instruction_sets.h"
 #include "cpd/database/row_search.h"
 #include "cpd/database/tables.h"
+#include "cpd/support/compiler.h"
 
 namespace chase {
 
@@ -31,7 +32,7 @@ class CornerLookup {
   Cell cell(CornerId stop) const { return stop == kGoalStop ? goal_.at : corners_[stop].at; }
 
   /// The stop after a corner, or kNoStop if no path to the goal needs to turn there.
-  [[gnu::always_inline]] CornerId next_stop(CornerId id) const {
+  CHASE_INLINE CornerId next_stop(CornerId id) const {
     const Corner& corner = corners_[id];
     if (Corners::is_clear(corner, hop(corner.at, goal_.at), goal_)) return kGoalStop;
     const RowSearch<Isa> search(table_.rows);
@@ -43,7 +44,7 @@ class CornerLookup {
 
   /// The first stop from another passable cell, which reaches the goal. It is one of those that
   /// the cell's hops lead to. If the cell has a row, that leaves an eighth of them.
-  [[gnu::always_inline]] CornerId first_stop(Cell from) const {
+  CHASE_INLINE CornerId first_stop(Cell from) const {
     if (corners_.is_clear(hop(from, goal_.at), goal_)) return kGoalStop;
     MoveMask rays_first = rays_of(kMoves);
     MoveMask legs = legs_of(kMoves);
@@ -78,13 +79,13 @@ class CornerLookup {
     // NOLINTNEXTLINE(*-member-init): the arrays are filled as they are used
     Race(const CornerLookup& lookup, Cell from) : lookup_(lookup), from_(from) {}
 
-    [[gnu::always_inline]] void enter(CornerId corner, Move ray) {
+    CHASE_INLINE void enter(CornerId corner, Move ray) {
       if (entrant_count_ == kRoom) [[unlikely]]
         start_entrants();
       entrants_[entrant_count_++] = {corner, ray};
     }
 
-    [[gnu::always_inline]] CornerId winner() {
+    CHASE_INLINE CornerId winner() {
       if (entrant_count_ == 1 && runner_count_ == 0) return entrants_[0].corner;
       start_entrants();
       return runner_count_ == 0 ? kNoStop : runners_[0].first;

@@ -8,6 +8,7 @@
 #include "cpd/database/grid_batch.h"
 #include "cpd/database/tables_access.h"
 #include "cpd/grid/terrain.h"
+#include "cpd/support/compiler.h"
 
 namespace chase {
 namespace {
@@ -103,9 +104,9 @@ Move Cursor::step_toward(Cell target) noexcept {
     // As in a walk, a branch lets the processor guess the next cell.
     if (move != heading_) [[unlikely]] {
       heading_ = move;
-      asm volatile("");  // keeps the compiler from making it a plain store
+      CHASE_KEEP_BRANCH();
     }
-    asm volatile("" ::: "memory");  // and from using `move` below
+    CHASE_RELOAD();  // or the compiler would use `move` below
     at_ = step(at_, heading_);
     column_ = lookup.column(at_);
     lookup.prefetch(column_);

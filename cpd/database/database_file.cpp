@@ -10,6 +10,7 @@
 #include "cpd/support/error.h"
 #include "cpd/support/mapped_file.h"
 #include "cpd/support/message.h"
+#include "cpd/support/platform.h"
 
 namespace chase {
 namespace {
@@ -62,15 +63,15 @@ AnyDatabase as_database(Tables tables) {
 }
 
 Database read_database(const std::filesystem::path& path, const ReadOptions& options) {
-  return of_kind<Database>(path.string(), read_any_database(path, options));
+  return of_kind<Database>(platform::text_of(path), read_any_database(path, options));
 }
 
 GraphDatabase read_graph_database(const std::filesystem::path& path, const ReadOptions& options) {
-  return of_kind<GraphDatabase>(path.string(), read_any_database(path, options));
+  return of_kind<GraphDatabase>(platform::text_of(path), read_any_database(path, options));
 }
 
 AnyDatabase read_any_database(const std::filesystem::path& path, const ReadOptions& options) {
-  return read_whole(path.string(), open_container(path, options.check_all));
+  return read_whole(platform::text_of(path), open_container(path, options.check_all));
 }
 
 Database parse_database(const std::string& name, std::string_view bytes) {

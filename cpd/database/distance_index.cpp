@@ -9,6 +9,7 @@
 #include "cpd/database/instruction_sets.h"
 #include "cpd/database/tables.h"
 #include "cpd/grid/terrain.h"
+#include "cpd/support/compiler.h"
 
 namespace chase {
 namespace {
@@ -21,7 +22,7 @@ std::span<const T> items_of(const SharedArray<char>& bytes) {
 // Most patterns have at most four blocks, and reading one twice costs less than a wrong guess at
 // where they end.
 template <class W>
-[[gnu::always_inline]] inline W least_sum(const W* a, const W* b, std::size_t blocks) {
+CHASE_INLINE inline W least_sum(const W* a, const W* b, std::size_t blocks) {
   constexpr std::size_t kPerBlock = DistanceIndex::kBlockBytes / sizeof(W);
   const auto sum = [&](std::size_t i) { return static_cast<W>(a[i] + b[i]); };
   W least = kFar<W>;
@@ -35,7 +36,7 @@ template <class W>
   const std::size_t second = (blocks - 1) / 2 * kPerBlock;
   const std::size_t third = blocks / 2 * kPerBlock;
   const std::size_t last = (blocks - 1) * kPerBlock;
-#pragma GCC unroll 1  // GCC makes vector code of the loop, but not of its unrolled steps
+  CHASE_UNROLL(1)  // GCC makes vector code of the loop, but not of its unrolled steps
   for (std::size_t i = 0; i < kPerBlock; ++i) {
     least = std::min(least, std::min(std::min(sum(i), sum(second + i)),
                                      std::min(sum(third + i), sum(last + i))));
@@ -45,8 +46,8 @@ template <class W>
 
 // kFar<Weight> if there is no path.
 template <class W>
-[[gnu::always_inline]] inline Weight least_weight(const DistanceIndex& index, NodeId from,
-                                                  std::size_t to, std::uint64_t inward_labels) {
+CHASE_INLINE inline Weight least_weight(const DistanceIndex& index, NodeId from, std::size_t to,
+                                        std::uint64_t inward_labels) {
   using Node = DistanceIndex::Node<W>;
   const Node& source = items_of<Node>(index.nodes)[from];
   const Node& target = items_of<Node>(index.nodes)[to];
@@ -77,8 +78,7 @@ template <class W>
 
 // Calls `query` with a number of the index's type of weight, compiled for this processor.
 template <class Query>
-[[gnu::always_inline]] inline auto with_index(const Tables& tables, Query query, auto from,
-                                              auto to) {
+CHASE_INLINE inline auto with_index(const Tables& tables, Query query, auto from, auto to) {
   return with_weight_type(tables.distances->shape.weight_bytes, [&](auto type) {
     return tables.use_avx2 ? Avx2::run(query, type, &tables, from, to)
                            : Portable::run(query, type, &tables, from, to);

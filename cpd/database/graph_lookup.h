@@ -6,6 +6,7 @@
 #include "cpd/database/instruction_sets.h"
 #include "cpd/database/row_search.h"
 #include "cpd/database/tables.h"
+#include "cpd/support/compiler.h"
 
 namespace chase {
 
@@ -22,7 +23,7 @@ class GraphLookup {
 
   Column column(NodeId node) const { return tables_.graph->columns[node]; }
 
-  [[gnu::always_inline]] Symbol symbol(Column source, Column target) const {
+  CHASE_INLINE Symbol symbol(Column source, Column target) const {
     const RowSearch<Isa> search(tables_.rows);
     Probe probe = search.start(source, target);
     if constexpr (kKind == GraphQuery::walk) tables_.skip_index.narrow(probe);
@@ -30,11 +31,10 @@ class GraphLookup {
   }
 
   /// Null if there is no path.
-  [[gnu::always_inline]] const Arc* first_arc(NodeId from, Column target) const {
+  CHASE_INLINE const Arc* first_arc(NodeId from, Column target) const {
     const std::span<const Arc> arcs = tables_.graph->graph.arcs_from(from);
     // So that the arcs arrive while the row is searched.
-    for (const std::size_t half : {0, 1, 2})
-      __builtin_prefetch(arcs.data() + arcs.size() * half / 2);
+    for (const std::size_t half : {0, 1, 2}) CHASE_PREFETCH(arcs.data() + arcs.size() * half / 2);
     const Symbol found = symbol(column(from), target);
     return found == kNoPathOnGraph || found > arcs.size() ? nullptr : &arcs[found - 1];
   }
@@ -45,8 +45,8 @@ class GraphLookup {
 
 /// As with_lookup(), for a graph.
 template <GraphQuery kKind, class Query, class... Arguments>
-[[gnu::always_inline]] inline auto with_graph_lookup(const Tables& tables, Query query,
-                                                     Arguments... arguments) {
+CHASE_INLINE inline auto with_graph_lookup(const Tables& tables, Query query,
+                                           Arguments... arguments) {
   if (tables.use_avx2) [[likely]]
     return Avx2::run(query, GraphLookup<Avx2, kKind>(tables), arguments...);
   return Portable::run(query, GraphLookup<Portable, kKind>(tables), arguments...);

@@ -8,6 +8,7 @@
 
 #include "cpd/database/database.h"
 #include "cpd/database/grid_lookup.h"
+#include "cpd/support/compiler.h"
 
 namespace chase {
 
@@ -18,12 +19,12 @@ class GridBatch {
  public:
   explicit GridBatch(GridLookup<Isa, kMoves, kNarrow> lookup) : lookup_(lookup) {}
 
-  [[gnu::always_inline]] void answer(std::span<const CellPair> pairs, Move* moves) {
+  CHASE_INLINE void answer(std::span<const CellPair> pairs, Move* moves) {
     constexpr std::size_t kPairsALine = 64 / sizeof(CellPair);
     while (!pairs.empty()) {
       const std::size_t size = std::min(kGroup, pairs.size());
       for (std::size_t i = size; i < std::min(2 * kGroup, pairs.size()); i += kPairsALine)
-        __builtin_prefetch(&pairs[i]);
+        CHASE_PREFETCH(&pairs[i]);
       find_places(pairs.first(size));
       find_entries(size);
       read_columns(size);
@@ -38,7 +39,7 @@ class GridBatch {
   static constexpr std::size_t kGroup = 64;  // a bit for each fits one word
 
   // The compiler makes vector code of this. A pair that leaves the map becomes one of equal cells.
-  [[gnu::always_inline]] void find_places(std::span<const CellPair> pairs) {
+  CHASE_INLINE void find_places(std::span<const CellPair> pairs) {
     const ColumnIndex& index = lookup_.index();
     for (std::size_t i = 0; i < pairs.size(); ++i) {
       const Cell from{pairs[i].from.x, pairs[i].from.y};
@@ -50,17 +51,17 @@ class GridBatch {
     }
   }
 
-  [[gnu::always_inline]] void find_entries(std::size_t size) {
+  CHASE_INLINE void find_entries(std::size_t size) {
     const ColumnIndex& index = lookup_.index();
     for (std::size_t i = 0; i < size; ++i) {
       sources_[i] = index.entry(sources_[i]);
       targets_[i] = index.entry(targets_[i]);
-      __builtin_prefetch(index.address<kNarrow>(sources_[i]));
-      __builtin_prefetch(index.address<kNarrow>(targets_[i]));
+      CHASE_PREFETCH(index.address<kNarrow>(sources_[i]));
+      CHASE_PREFETCH(index.address<kNarrow>(targets_[i]));
     }
   }
 
-  [[gnu::always_inline]] void read_columns(std::size_t size) {
+  CHASE_INLINE void read_columns(std::size_t size) {
     const ColumnIndex& index = lookup_.index();
     for (std::size_t i = 0; i < size; ++i) {
       Column source = index.read<kNarrow>(sources_[i]);
@@ -76,7 +77,7 @@ class GridBatch {
   }
 
   // Gives a bit for each probe that is long.
-  [[gnu::always_inline]] std::uint64_t start_probes(std::size_t size) {
+  CHASE_INLINE std::uint64_t start_probes(std::size_t size) {
     const auto search = lookup_.search();
     std::uint64_t long_ones = 0;
     for (std::size_t i = size; i-- > 0;) {
@@ -87,7 +88,7 @@ class GridBatch {
     return long_ones;
   }
 
-  [[gnu::always_inline]] void shorten(std::uint64_t long_ones) {
+  CHASE_INLINE void shorten(std::uint64_t long_ones) {
     const auto search = lookup_.search();
     while (long_ones != 0) {
       for (std::uint64_t rest = std::exchange(long_ones, 0); rest != 0; rest &= rest - 1) {
@@ -99,7 +100,7 @@ class GridBatch {
     }
   }
 
-  [[gnu::always_inline]] void read_moves(std::span<Move> moves) const {
+  CHASE_INLINE void read_moves(std::span<Move> moves) const {
     const auto search = lookup_.search();
     std::array<std::size_t, kGroup> runs;
     for (std::size_t i = 0; i < moves.size(); ++i) runs[i] = search.run(probes_[i]);

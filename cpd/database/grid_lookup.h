@@ -6,6 +6,7 @@
 #include "cpd/database/instruction_sets.h"
 #include "cpd/database/row_search.h"
 #include "cpd/database/tables.h"
+#include "cpd/support/compiler.h"
 
 namespace chase {
 
@@ -29,12 +30,12 @@ class GridLookup {
   }
 
   /// Both cells must be on the map.
-  [[gnu::always_inline]] Move move(Column source, Column target, Cell from, Cell to) const {
+  CHASE_INLINE Move move(Column source, Column target, Cell from, Cell to) const {
     const Symbol symbol = search().find(source, target);
     return kMovesBySector<kMoves>[Isa::sector(from, to)][symbol];
   }
 
-  [[gnu::always_inline]] Move first_move(Cell from, Cell to) const {
+  CHASE_INLINE Move first_move(Cell from, Cell to) const {
     const Column source = column(from);
     const Column target = column(to);
     if (!has_move(source, target)) [[unlikely]]
@@ -43,14 +44,13 @@ class GridLookup {
   }
 
   /// Asks for the row of a column, if it is one.
-  [[gnu::always_inline]] void prefetch(Column source) const {
+  CHASE_INLINE void prefetch(Column source) const {
     if (source < tables_.column_count()) search().prefetch(search().start(source, 0));
   }
 
   /// Calls visit(index, move) for up to `most` steps toward a reachable goal, and counts them.
   template <class Visit>
-  [[gnu::always_inline]] std::uint32_t walk(Cell from, Cell goal, std::uint32_t most,
-                                            Visit visit) const {
+  CHASE_INLINE std::uint32_t walk(Cell from, Cell goal, std::uint32_t most, Visit visit) const {
     if (index().mask_inside(from) == 0) return 0;
     const Column target = column(goal);
     const Column columns = tables_.column_count();
@@ -70,7 +70,7 @@ class GridLookup {
         heading = next;
         place_stride = index().place(step({}, next));
         stride = packed(step({}, next));
-        asm volatile("");  // keeps the compiler from making it a conditional move
+        CHASE_KEEP_BRANCH();
       }
       place += place_stride;
       at += stride;
@@ -87,8 +87,8 @@ class GridLookup {
 };
 
 template <class Isa, class Query, class... Arguments>
-[[gnu::always_inline]] inline auto with_lookup_for(const Tables& tables, Query query,
-                                                   Arguments... arguments) {
+CHASE_INLINE inline auto with_lookup_for(const Tables& tables, Query query,
+                                         Arguments... arguments) {
   const bool eight = tables.grid->moves == Moves::eight;
   if (tables.grid->index.is_narrow()) {
     return eight ? Isa::run(query, GridLookup<Isa, Moves::eight, true>(tables), arguments...)
@@ -101,8 +101,7 @@ template <class Isa, class Query, class... Arguments>
 /// Calls `query` with the GridLookup that suits the tables, and then `arguments`. Those stay in
 /// registers, which a lambda's captures would not.
 template <class Query, class... Arguments>
-[[gnu::always_inline]] inline auto with_lookup(const Tables& tables, Query query,
-                                               Arguments... arguments) {
+CHASE_INLINE inline auto with_lookup(const Tables& tables, Query query, Arguments... arguments) {
   if (tables.use_avx2) [[likely]]
     return with_lookup_for<Avx2>(tables, query, arguments...);
   return with_lookup_for<Portable>(tables, query, arguments...);

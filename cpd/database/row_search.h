@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "cpd/database/rows.h"
+#include "cpd/support/compiler.h"
 
 namespace chase {
 
@@ -25,21 +26,19 @@ class RowSearch {
  public:
   explicit RowSearch(const Rows& rows) : rows_(rows) {}
 
-  [[gnu::always_inline]] Symbol find(Column row, Column column) const {
-    return find(start(row, column));
-  }
+  CHASE_INLINE Symbol find(Column row, Column column) const { return find(start(row, column)); }
 
-  [[gnu::always_inline]] Symbol find(Probe probe) const {
-    __builtin_prefetch(tail_address(probe));  // so that it arrives with the heads
+  CHASE_INLINE Symbol find(Probe probe) const {
+    CHASE_PREFETCH(tail_address(probe));  // so that it arrives with the heads
     if (probe.is_long()) [[unlikely]]
       shorten(probe);
     return symbol(run(probe));
   }
 
   /// The same for a probe that is often empty, which then waits for none of its row's heads.
-  [[gnu::always_inline]] Symbol find_narrowed(Probe probe) const {
+  CHASE_INLINE Symbol find_narrowed(Probe probe) const {
     if (probe.is_long() || format().shift != 0) return find(probe);
-    __builtin_prefetch(tail_address(probe));
+    CHASE_PREFETCH(tail_address(probe));
     // Not by a branch, which would be guessed wrong. The first heads of all stay in the cache.
     const std::uint32_t window = probe.head & -static_cast<std::uint32_t>(probe.count != 0);
     return symbol(std::size_t{probe.head} + probe.row +
@@ -61,7 +60,7 @@ class RowSearch {
   }
 
   /// The number of the run that holds the column. The probe must not be long.
-  [[gnu::always_inline]] std::size_t run(const Probe& probe) const {
+  CHASE_INLINE std::size_t run(const Probe& probe) const {
     std::size_t end =
         std::size_t{probe.head} + Isa::count_up_to(heads(probe), probe.count, key(probe));
     if constexpr (kSymbolBits == 0) {
@@ -80,20 +79,20 @@ class RowSearch {
 
   /// Asks for the cache line that start() reads. GCC drops a call of a function that only
   /// prefetches, unless it is always inlined.
-  [[gnu::always_inline]] void prefetch_start(Column row) const {
-    __builtin_prefetch(rows_.first_head.data() + row);
+  CHASE_INLINE void prefetch_start(Column row) const {
+    CHASE_PREFETCH(rows_.first_head.data() + row);
   }
 
   /// The same for run() and symbol().
-  [[gnu::always_inline]] void prefetch(const Probe& probe) const {
-    __builtin_prefetch(heads(probe));
-    __builtin_prefetch(heads(probe) + Rows::kWindow - 1);
-    __builtin_prefetch(tail_address(probe));
+  CHASE_INLINE void prefetch(const Probe& probe) const {
+    CHASE_PREFETCH(heads(probe));
+    CHASE_PREFETCH(heads(probe) + Rows::kWindow - 1);
+    CHASE_PREFETCH(tail_address(probe));
   }
 
  private:
   // Halves more often than most rows need, since a loop's end would be guessed wrong.
-  [[gnu::always_inline]] void shorten(Probe& probe) const {
+  CHASE_INLINE void shorten(Probe& probe) const {
     if (probe.count > 4 * Rows::kWindow) {
       prefetch_across<8>(probe);
       while (probe.count > 16 * Rows::kWindow) halve(probe);
@@ -108,12 +107,12 @@ class RowSearch {
 
   // So that halving does not wait for one cache line after another.
   template <std::uint32_t kParts>
-  [[gnu::always_inline]] void prefetch_across(const Probe& probe) const {
+  CHASE_INLINE void prefetch_across(const Probe& probe) const {
     for (std::uint32_t i = 0; i <= kParts; ++i) {
       Probe part = probe;
       part.head += probe.count / kParts * i;
-      __builtin_prefetch(heads(part));
-      if (i > 0 && i % 2 == 0) __builtin_prefetch(tail_address(part));
+      CHASE_PREFETCH(heads(part));
+      if (i > 0 && i % 2 == 0) CHASE_PREFETCH(tail_address(part));
     }
   }
 

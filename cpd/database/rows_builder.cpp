@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "cpd/support/huge_pages.h"
+#include "cpd/support/platform.h"
 
 namespace chase {
 
@@ -13,8 +13,8 @@ RowsBuilder::RowsBuilder(RunFormat format, std::size_t rows, std::size_t runs) :
   first_head_.reserve(rows + 1);
   heads_.reserve(runs - rows + Rows::kWindow);
   tails_.reserve(Rows::tail_bytes(format, runs));
-  prefer_huge_pages(heads_.data(), heads_.capacity() * sizeof(std::uint16_t));
-  prefer_huge_pages(tails_.data(), tails_.capacity());
+  platform::prefer_huge_pages(heads_.data(), heads_.capacity() * sizeof(std::uint16_t));
+  platform::prefer_huge_pages(tails_.data(), tails_.capacity());
   make_room(0);
 }
 

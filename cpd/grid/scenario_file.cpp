@@ -8,6 +8,7 @@
 #include "cpd/grid/grid_input.h"
 #include "cpd/support/line_reader.h"
 #include "cpd/support/message.h"
+#include "cpd/support/platform.h"
 
 namespace chase {
 namespace {
@@ -139,7 +140,7 @@ Scenario parse_scenario(Input input) {
 
 Scenario read_scenario(const std::filesystem::path& path, const Map& map,
                        const std::string& map_name) {
-  const std::string file = path.string();
+  const std::string file = platform::text_of(path);
   Scenario scenario = parse_scenario(Input::open(path));
   const Location first_row{file, scenario.instances.front().line};
   if (scenario.width != 0 && (scenario.width != map.width() || scenario.height != map.height())) {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "cpd/oracle/labels.h"
+#include "cpd/support/compiler.h"
 
 namespace chase::oracle {
 
@@ -83,8 +84,7 @@ class BidirectionalQuery {
   // Takes one end's label across the box. The start's goes first, and on to the own cells too if
   // the goal's is there to meet it.
   template <class L>
-  [[gnu::always_inline]] void cross(L lanes, const Front<W>& front, Pair labels, int end,
-                                    Cell other) {
+  CHASE_INLINE void cross(L lanes, const Front<W>& front, Pair labels, int end, Cell other) {
     std::span<Term<W>> terms = labels_.terms(labels[end], front, best_);
     const bool both = labels[1 - end] != kNone;
     if (both && end == 1) {

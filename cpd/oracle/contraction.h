@@ -8,6 +8,7 @@
 #include "cpd/oracle/context.h"
 #include "cpd/oracle/front.h"
 #include "cpd/oracle/lanes.h"
+#include "cpd/support/compiler.h"
 
 namespace chase::oracle {
 
@@ -137,9 +138,8 @@ class Contraction {
   }
 
   template <class L>
-  [[gnu::always_inline]] static void add_part(L /*lanes*/, const Clique<W>& part,
-                                              std::span<const Run> runs, Front<W>& front,
-                                              Clique<W>& clique) {
+  CHASE_INLINE static void add_part(L /*lanes*/, const Clique<W>& part, std::span<const Run> runs,
+                                    Front<W>& front, Clique<W>& clique) {
     const std::uint32_t border = front.border();
     const std::size_t stride = front.size();
     W* const own_rows = front.row(0);
@@ -159,7 +159,7 @@ class Contraction {
 
   // Lets each row's paths pass through the own cells after it.
   template <class L>
-  [[gnu::always_inline]] void eliminate(L /*lanes*/, Front<W>& front) {
+  CHASE_INLINE void eliminate(L /*lanes*/, Front<W>& front) {
     const std::size_t stride = front.size();
     W* const rows = front.row(0);
     Term<W>* const terms = terms_.data();
@@ -182,7 +182,7 @@ class Contraction {
 
   // And through those before it, whose rows are complete by then.
   template <class L>
-  [[gnu::always_inline]] void complete_rows(L /*lanes*/, Front<W>& front) {
+  CHASE_INLINE void complete_rows(L /*lanes*/, Front<W>& front) {
     const std::size_t stride = front.size();
     for (std::uint32_t i = 0; i < front.own(); ++i) {
       W* const to_own = front.row(i) + front.border();
@@ -195,7 +195,7 @@ class Contraction {
     }
   }
 
-  [[gnu::always_inline]] static W heaviest(const Front<W>& front) {
+  CHASE_INLINE static W heaviest(const Front<W>& front) {
     W most = 0;
     for (const W weight : std::span(front.row(0), front.row(front.own())))
       most = std::max<W>(most, (weight + 1) & kNoPath<W>);  // which turns kNoPath into 0

@@ -7,6 +7,8 @@
 #include "cpd/oracle/context.h"
 #include "cpd/oracle/front.h"
 #include "cpd/oracle/lanes.h"
+#include "cpd/support/compiler.h"
+#include "cpd/support/platform.h"
 
 namespace chase::oracle {
 
@@ -26,7 +28,7 @@ class Labels {
 
   /// A thread has one query at a time, and keeps its memory for the next.
   static Labels& emptied() {
-    thread_local Labels labels;
+    auto& labels = platform::of_this_thread<Labels>();
     labels.used_ = 0;
     return labels;
   }
@@ -50,21 +52,21 @@ class Labels {
 
   /// Lowers a label to that of one of its node's parts.
   template <class L>
-  [[gnu::always_inline]] void lift(L /*lanes*/, Id label, std::span<const Run> runs, Id part) {
+  CHASE_INLINE void lift(L /*lanes*/, Id label, std::span<const Run> runs, Id part) {
     for (const Run& run : runs)
       L::lower((*this)[label] + run.in_parent, run.size, (*this)[part] + run.in_part);
   }
 
   /// The own cells from which paths below `limit` may go on. They last until the next call.
-  [[gnu::always_inline]] std::span<Term<W>> terms(Id label, const Front<W>& front, W limit) {
+  CHASE_INLINE std::span<Term<W>> terms(Id label, const Front<W>& front, W limit) {
     return {terms_.data(), needed_terms((*this)[label] + front.border(), front.links(), front.own(),
                                         limit, terms_.data())};
   }
 
   /// Takes those paths on to the first `width` cells of the front.
   template <class L>
-  [[gnu::always_inline]] void spread(L /*lanes*/, Id label, const Front<W>& front,
-                                     std::span<const Term<W>> terms, std::size_t width) {
+  CHASE_INLINE void spread(L /*lanes*/, Id label, const Front<W>& front,
+                           std::span<const Term<W>> terms, std::size_t width) {
     L::lower((*this)[label], width, front.row(0), front.size(), terms.data(), terms.size());
   }
 

@@ -8,6 +8,7 @@
 
 #include "cpd/database/instruction_sets.h"
 #include "cpd/oracle/scale.h"
+#include "cpd/support/compiler.h"
 
 // Min-plus arithmetic on rows. No row is padded: a last vector overlaps the one before it instead,
 // which does no harm to a minimum.
@@ -26,10 +27,15 @@ struct Lanes {
   static constexpr std::size_t kCount = kBytes / sizeof(W);
   static constexpr bool kNarrowest = kBytes <= 16;
   using Narrower = Lanes<W, kNarrowest ? sizeof(W) : kBytes / 2>;
+#ifdef CHASE_HAS_VECTOR_TYPES
   typedef W Vector __attribute__((vector_size(kBytes)));  // NOLINT(modernize-use-using): for GCC
+#else
+  static_assert(kCount == 1);
+  using Vector = W;
+#endif
 
   /// Sets weights to kNoPath.
-  [[gnu::always_inline]] static void clear(W* out, std::size_t width) {
+  CHASE_INLINE static void clear(W* out, std::size_t width) {
     if constexpr (kCount > 1) {
       if (width < kCount) return Narrower::clear(out, width);
     }
@@ -39,9 +45,8 @@ struct Lanes {
   }
 
   /// Lowers out[j] to each term's weight plus entry j of its row, for each j below `width`.
-  [[gnu::always_inline]] static void lower(W* out, std::size_t width, const W* rows,
-                                           std::size_t stride, const Term<W>* terms,
-                                           std::size_t count) {
+  CHASE_INLINE static void lower(W* out, std::size_t width, const W* rows, std::size_t stride,
+                                 const Term<W>* terms, std::size_t count) {
     if constexpr (kCount > 1) {
       if (width < kCount) return Narrower::lower(out, width, rows, stride, terms, count);
     }
@@ -52,7 +57,7 @@ struct Lanes {
   }
 
   /// Lowers out[j] to other[j].
-  [[gnu::always_inline]] static void lower(W* out, std::size_t width, const W* other) {
+  CHASE_INLINE static void lower(W* out, std::size_t width, const W* other) {
     if constexpr (kCount > 1) {
       if (width < kCount) return Narrower::lower(out, width, other);
     }
@@ -71,9 +76,9 @@ struct Lanes {
   /// Lowers entry j of row i of a packed triangle to each row's entry i plus its entry j, for all
   /// j < i < `size`. The triangle must have a spare entry after it. `links` are as for
   /// needed_terms(), and `needed` is scratch memory for each row.
-  [[gnu::always_inline]] static void lower_triangle(W* triangle, std::size_t size, const W* rows,
-                                                    std::size_t stride, const W* links,
-                                                    std::size_t count, const W** needed) {
+  CHASE_INLINE static void lower_triangle(W* triangle, std::size_t size, const W* rows,
+                                          std::size_t stride, const W* links, std::size_t count,
+                                          const W** needed) {
     if constexpr (kCount > 1) {
       if (size < kCount)
         return Narrower::lower_triangle(triangle, size, rows, stride, links, count, needed);
@@ -87,7 +92,7 @@ struct Lanes {
   }
 
   /// The least of `least` and of a[j] + b[j].
-  [[gnu::always_inline]] static W least_sum(W least, const W* a, const W* b, std::size_t width) {
+  CHASE_INLINE static W least_sum(W least, const W* a, const W* b, std::size_t width) {
     if constexpr (kCount > 1) {
       if (width < kCount) return Narrower::least_sum(least, a, b, width);
     }
@@ -101,12 +106,14 @@ struct Lanes {
       sum += other;
       sums = sum < sums ? sum : sums;
     }
-    for (std::size_t i = 0; i < kCount; ++i) least = std::min<W>(least, sums[i]);
+    std::array<W, kCount> lanes;
+    std::memcpy(lanes.data(), &sums, kBytes);
+    for (const W lane : lanes) least = std::min(least, lane);
     return least;
   }
 
  private:
-  [[gnu::always_inline]] static void lesser(Vector& least, const W* a, const W* b) {
+  CHASE_INLINE static void lesser(Vector& least, const W* a, const W* b) {
     Vector first;
     Vector second;
     std::memcpy(&first, a, kBytes);
@@ -115,9 +122,8 @@ struct Lanes {
   }
 
   // Those that needed_terms() would give for some column of the vector at `i`.
-  [[gnu::always_inline]] static std::size_t needed_rows(const W* row, std::size_t stride,
-                                                        const W* links, std::size_t count,
-                                                        std::size_t i, const W** needed) {
+  CHASE_INLINE static std::size_t needed_rows(const W* row, std::size_t stride, const W* links,
+                                              std::size_t count, std::size_t i, const W** needed) {
     const Vector none = Vector{} + kNoPath<W>;
     Vector bar = none;
     Vector weights;
@@ -130,7 +136,7 @@ struct Lanes {
       bar = from_next < bar ? from_next : bar;
       const auto below = weights < bar;
       std::array<std::uint64_t, (kBytes + 7) / 8> words{};
-      std::memcpy(words.data(), &below, kBytes);
+      std::memcpy(words.data(), &below, sizeof below);
       std::uint64_t bits = 0;
       for (const std::uint64_t word : words) bits |= word;
       needed[found] = row;
@@ -142,16 +148,16 @@ struct Lanes {
     return found;
   }
 
-  [[gnu::always_inline]] static void lower_tile(W* triangle, std::size_t i, std::size_t j,
-                                                std::span<const W* const> rows) {
+  CHASE_INLINE static void lower_tile(W* triangle, std::size_t i, std::size_t j,
+                                      std::span<const W* const> rows) {
     const Vector none = Vector{} + kNoPath<W>;
     Vector least[kCount];  // NOLINT(modernize-avoid-c-arrays): a template drops the attribute
-#pragma GCC unroll 8
+    CHASE_UNROLL(8)
     for (std::size_t k = 0; k < kCount; ++k) least[k] = none;
     for (const W* const row : rows) {
       Vector across;
       std::memcpy(&across, row + j, kBytes);
-#pragma GCC unroll 8
+      CHASE_UNROLL(8)
       for (std::size_t k = 0; k < kCount; ++k) {
         const Vector sum = across + row[i + k];
         const Vector old = least[k];
@@ -163,7 +169,7 @@ struct Lanes {
     std::memcpy(&columns, kLanes.data(), kBytes);
     columns += W(j);
     W* out = triangle + i * (i - 1) / 2 + j;
-#pragma GCC unroll 8
+    CHASE_UNROLL(8)
     for (std::size_t k = 0; k < kCount; out += i + k, ++k) {
       Vector lowered = least[k];
       if (j + kCount > i) lowered = columns < W(i + k) ? lowered : none;
@@ -175,12 +181,12 @@ struct Lanes {
   }
 
   template <std::size_t kVectors>
-  [[gnu::always_inline]] static void lower_block(W* out, std::size_t first, std::size_t last,
-                                                 const W* rows, std::size_t stride,
-                                                 const Term<W>* terms, std::size_t count) {
+  CHASE_INLINE static void lower_block(W* out, std::size_t first, std::size_t last, const W* rows,
+                                       std::size_t stride, const Term<W>* terms,
+                                       std::size_t count) {
     std::array<std::size_t, kVectors> at;
     Vector least[kVectors];  // NOLINT(modernize-avoid-c-arrays): a template drops the attribute
-#pragma GCC unroll 4
+    CHASE_UNROLL(4)
     for (std::size_t i = 0; i < kVectors; ++i) {
       at[i] = std::min(first + i * kCount, last);
       Vector old;
@@ -190,7 +196,7 @@ struct Lanes {
     for (const Term<W>* term = terms; term != terms + count; ++term) {
       const W* const row = rows + term->row * stride;
       const Vector weight = Vector{} + term->weight;
-#pragma GCC unroll 4
+      CHASE_UNROLL(4)
       for (std::size_t i = 0; i < kVectors; ++i) {
         Vector sum;
         std::memcpy(&sum, row + at[i], kBytes);
@@ -199,7 +205,7 @@ struct Lanes {
         least[i] = sum < old ? sum : old;
       }
     }
-#pragma GCC unroll 4
+    CHASE_UNROLL(4)
     for (std::size_t i = 0; i < kVectors; ++i) {
       const Vector lowered = least[i];
       std::memcpy(out + at[i], &lowered, kBytes);
@@ -209,20 +215,25 @@ struct Lanes {
 
 /// Calls `work(lanes)`, compiled whole for the one instruction set or the other. It may not throw.
 template <class W, class Work>
-auto with_lanes(bool avx2, Work work) {
+auto with_lanes([[maybe_unused]] bool avx2, Work work) {
+#ifdef CHASE_HAS_X86_TARGETS
   if constexpr (sizeof(W) < sizeof(Widest)) {
     if (avx2) return Avx2::run(work, Lanes<W, 32>{});
   }
+#endif
+#ifdef CHASE_HAS_VECTOR_TYPES
   return Portable::run(work, Lanes<W, 16>{});
+#else
+  return Portable::run(work, Lanes<W, sizeof(W)>{});
+#endif
 }
 
 /// Makes a term of each of `count` weights that is below `limit`, and returns how
 /// many. A cell that is reached as cheaply through the one before or after it adds nothing to that
 /// one's row, and is left out. On open ground that is most of them.
 template <class W>
-[[gnu::always_inline]] inline std::size_t needed_terms(const W* weights, const W* links,
-                                                       std::uint32_t count, W limit,
-                                                       Term<W>* terms) {
+CHASE_INLINE inline std::size_t needed_terms(const W* weights, const W* links, std::uint32_t count,
+                                             W limit, Term<W>* terms) {
   if (count == 0) return 0;
   std::size_t found = 0;
   W weight = weights[0];

@@ -1,16 +1,12 @@
 #include "cpd/support/atomic_file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cerrno>
-#include <cstdio>
 #include <system_error>
 #include <utility>
 
 #include "cpd/support/error.h"
 #include "cpd/support/message.h"
+#include "cpd/support/platform.h"
 #include "cpd/support/text.h"
 
 namespace chase {
@@ -19,48 +15,46 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr mode_t kNewFileMode = 0666;
-
-std::string path_in_proc(const Descriptor& file) { return concat("/proc/self/fd/", file.number()); }
+// Leaves the reason in errno.
+bool failed(const std::error_code& error) {
+  if (error) errno = error.default_error_condition().value();
+  return static_cast<bool>(error);
+}
 
 }  // namespace
 
 AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
-  struct stat old {};
-  const bool exists = ::stat(path_.c_str(), &old) == 0;
-  if (!exists && (errno != ENOENT || path_.empty())) fail();
-  if (exists && !S_ISREG(old.st_mode)) {
-    file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC));
+  std::error_code error;
+  const fs::file_status old = fs::status(path_, error);
+  if (failed(error) && (errno != ENOENT || path_.empty())) fail();
+  if (exists(old) && !is_regular_file(old)) {
+    file_ = Descriptor(platform::open(path_, platform::Access::write));
     if (!file_.is_open()) fail();
     return;
   }
-  if (exists && ::faccessat(AT_FDCWD, path_.c_str(), W_OK, AT_EACCESS) != 0) fail();
+  if (exists(old) && !platform::may_write(path_)) fail();
   target_ = follow_links(path_);
   if (!open_nameless()) take_temporary_name();
-  if (exists) ::fchmod(file_.number(), old.st_mode & ACCESSPERMS);
+  if (exists(old)) platform::set_permissions(file_.number(), old.permissions());
 }
 
 AtomicFile::~AtomicFile() {
-  if (!temporary_.empty()) ::unlink(temporary_.c_str());
+  if (file_.is_open()) file_.close();  // Windows removes no open file
+  std::error_code ignored;
+  if (!temporary_.empty()) fs::remove(temporary_, ignored);
 }
 
-// Such a file goes with its process, however that ends. Only /proc can give it a name later.
 bool AtomicFile::open_nameless() {
-#ifdef O_TMPFILE
-  const fs::path folder = target_.parent_path() / ".";
-  file_ = Descriptor(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kNewFileMode));
-  if (file_.is_open() && ::access(path_in_proc(file_).c_str(), F_OK) != 0) file_.close();
-#endif
+  file_ = Descriptor(platform::open_nameless(target_.parent_path() / "."));
   return file_.is_open();
 }
 
 // Names the open file, or opens a new one. False if the name is taken.
 bool AtomicFile::take_name(const fs::path& name) {
   if (!file_.is_open()) {
-    file_ = Descriptor(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kNewFileMode));
+    file_ = Descriptor(platform::open(name, platform::Access::create));
     if (file_.is_open()) return true;
-  } else if (const std::string file = path_in_proc(file_);
-             ::linkat(AT_FDCWD, file.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) {
+  } else if (platform::give_name(file_.number(), name)) {
     return true;
   }
   if (errno != EEXIST) fail();
@@ -69,7 +63,8 @@ bool AtomicFile::take_name(const fs::path& name) {
 
 void AtomicFile::take_temporary_name() {
   for (unsigned attempt = 0; temporary_.empty(); ++attempt) {
-    fs::path name = target_.parent_path() / concat(".chase-", ::getpid(), '-', attempt, ".tmp");
+    fs::path name =
+        target_.parent_path() / concat(".chase-", platform::process_id(), '-', attempt, ".tmp");
     if (take_name(name)) temporary_ = std::move(name);
   }
 }
@@ -81,22 +76,24 @@ void AtomicFile::write(std::string_view bytes) {
 void AtomicFile::commit() {
   if (!target_.empty()) {
     // Without the sync, a power cut could leave the new name on an empty file.
-    if (::fsync(file_.number()) != 0) fail();
+    if (!platform::sync(file_.number())) fail();
     // Only a rename can replace a file.
     if (temporary_.empty() && !take_name(target_)) take_temporary_name();
   }
   if (!file_.close()) fail();
-  if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+  std::error_code error;
+  if (!temporary_.empty()) fs::rename(temporary_, target_, error);
+  if (failed(error)) fail();
   temporary_.clear();
 }
 
 bool AtomicFile::is_temporary(const fs::path& path) {
-  return path.filename().string().starts_with(".chase-") && path.extension() == ".tmp";
+  return platform::text_of(path.filename()).starts_with(".chase-") && path.extension() == ".tmp";
 }
 
 void AtomicFile::fail() const {
   const std::string reason = std::generic_category().message(errno);
-  throw IoError(at({path_.string()}, "cannot write: " + reason));
+  throw IoError(at({platform::text_of(path_)}, "cannot write: " + reason));
 }
 
 fs::path follow_links(fs::path path) {

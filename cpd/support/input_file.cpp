@@ -8,6 +8,7 @@
 
 #include "cpd/support/error.h"
 #include "cpd/support/message.h"
+#include "cpd/support/platform.h"
 #include "cpd/support/text.h"
 
 namespace chase {
@@ -45,14 +46,14 @@ Input::Input(std::string name, std::string bytes)
 }
 
 Input Input::open(const std::filesystem::path& path) {
+  const std::string name = platform::text_of(path);
   std::error_code error;
-  if (std::filesystem::is_directory(path, error)) {
-    throw InputError({path.string()}, "this is a folder, not a file");
-  }
-  std::FILE* const stream = std::fopen(path.c_str(), "rbe");
-  if (stream == nullptr) throw InputError({path.string()}, "cannot open: " + system_reason());
+  if (std::filesystem::is_directory(path, error))
+    throw InputError({name}, "this is a folder, not a file");
+  std::FILE* const stream = platform::open_stream(path);
+  if (stream == nullptr) throw InputError({name}, "cannot open: " + system_reason());
   const std::shared_ptr<std::FILE> file(stream, [](std::FILE* done) { std::fclose(done); });
-  Input input(path.string(), [file, name = path.string()] { return read_block(file.get(), name); });
+  Input input(name, [file, name] { return read_block(file.get(), name); });
   const std::uint64_t size = std::filesystem::file_size(path, error);
   input.on_disk_ = !error;
   if (!error) input.size_ = size;
@@ -61,7 +62,7 @@ Input Input::open(const std::filesystem::path& path) {
 
 Input Input::standard_input() {
   const std::string name = "standard input";
-  return {name, [name] { return read_block(stdin, name); }};
+  return {name, [name, stream = platform::standard_input()] { return read_block(stream, name); }};
 }
 
 void Input::limit_to(const FileFormat& format) {

@@ -1,7 +1,9 @@
 #include "cpd/support/parallel.h"
 
+#ifndef _WIN32
 #include <pthread.h>
 #include <sched.h>
+#endif
 
 #include <algorithm>
 #include <atomic>
@@ -53,6 +55,7 @@ class Doorbell {
   std::condition_variable rung_;
 };
 
+#ifndef _WIN32
 // A thread that starts meanwhile takes none of the signals that are meant for the host's threads.
 class SignalsHeld {
  public:
@@ -70,6 +73,7 @@ class SignalsHeld {
  private:
   sigset_t before_{};
 };
+#endif
 
 thread_local bool works_alone = false;
 
@@ -121,7 +125,9 @@ class Pool {
   void hire(std::size_t wanted) {
     if (helpers_.size() >= wanted) return;
     helpers_.reserve(wanted);
+#ifndef _WIN32
     const SignalsHeld held;
+#endif
     while (helpers_.size() < wanted) {
       auto helper = std::make_unique<Helper>();
       const auto worker = static_cast<unsigned>(helpers_.size() + 1);
@@ -171,6 +177,11 @@ class Pool {
   std::vector<std::unique_ptr<Helper>> helpers_;
 };
 
+#ifdef _WIN32
+// There a pool lasts for one call: a thread that is ending holds a lock that its helpers need to
+// end.
+Pool pool_of_this_thread() { return {}; }
+#else
 thread_local Pool* own_pool = nullptr;
 
 // A job that calls exit() or fork() leaves the pool as it is, since it may still be at work.
@@ -192,6 +203,7 @@ Pool& pool_of_this_thread() {
 }
 
 [[maybe_unused]] const int fork_hook = pthread_atfork(dismiss_own_pool, nullptr, nullptr);
+#endif
 
 }  // namespace
 

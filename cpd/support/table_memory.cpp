@@ -3,7 +3,7 @@
 #include <memory>
 #include <new>
 
-#include "cpd/support/huge_pages.h"
+#include "cpd/support/platform.h"
 
 namespace chase {
 
@@ -13,7 +13,7 @@ std::pair<SharedArray<char>, char*> table_memory(std::size_t bytes) {
   const std::shared_ptr<char> memory(
       static_cast<char*>(::operator new(bytes, alignment)),
       [alignment](char* start) { ::operator delete(start, alignment); });
-  prefer_huge_pages(memory.get(), bytes);
+  platform::prefer_huge_pages(memory.get(), bytes);
   return {{memory, {memory.get(), bytes}}, memory.get()};
 }
 

@@ -12,6 +12,7 @@ chase_add_tests(cpd_tests
     generator_test.cpp
     parallel_test.cpp
     router_test.cpp
+    same_answers_test.cpp
     shards_test.cpp
     support_test.cpp
     text_files_test.cpp

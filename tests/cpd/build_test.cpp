@@ -49,8 +49,8 @@ TEST_P(EveryTarget, AllPairsOfEveryKindOfGraphMatchDijkstra) {
       const Graph graph = seeded_graph(static_cast<GraphKind>(kind), seed, seed < 2 ? 2 : 200);
       const GraphDatabase paths = build_database(graph);
       EXPECT_TRUE(matches_dijkstra(paths)) << "kind " << kind << ", seed " << seed;
-      EXPECT_TRUE(file_bytes(paths) ==
-                  file_bytes(build_database(graph, {.method = BuildMethod::plain})))
+      EXPECT_TRUE(database_bytes(paths) ==
+                  database_bytes(build_database(graph, {.method = BuildMethod::plain})))
           << "kind " << kind << ", seed " << seed;
     }
   }
@@ -64,8 +64,8 @@ TEST_P(EveryTarget, SweepWritesThePlainMethodsFile) {
   for (std::size_t i = 0; i < maps.size(); ++i) {
     for (const Moves moves : kMoveSets) {
       EXPECT_TRUE(
-          file_bytes(build_database(maps[i], {.moves = moves})) ==
-          file_bytes(build_database(maps[i], {.moves = moves, .method = BuildMethod::plain})))
+          database_bytes(build_database(maps[i], {.moves = moves})) ==
+          database_bytes(build_database(maps[i], {.moves = moves, .method = BuildMethod::plain})))
           << "map " << i << ", moves " << static_cast<int>(moves);
     }
   }
@@ -97,7 +97,7 @@ TEST(Build, SweepWritesThePlainMethodsFileWhereGroundIsAlmostOpen) {
     const Map map = almost_open_map(seed);
     for (const Moves moves : kMoveSets) {
       const auto bytes = [&](BuildMethod method) {
-        return file_bytes(
+        return database_bytes(
             build_database(map, {.moves = moves, .method = method, .rows = RowSet::cells}));
       };
       EXPECT_TRUE(bytes(BuildMethod::sweep) == bytes(BuildMethod::plain))
@@ -122,8 +122,8 @@ TEST(Build, AnOpenGridInAStrongWindStaysExact) {
   }
   const Graph graph(grid.cell_count(), arcs);
   const GraphDatabase paths = build_database(graph);
-  EXPECT_TRUE(file_bytes(paths) ==
-              file_bytes(build_database(graph, {.method = BuildMethod::plain})));
+  EXPECT_TRUE(database_bytes(paths) ==
+              database_bytes(build_database(graph, {.method = BuildMethod::plain})));
   EXPECT_EQ(verify_rows(with_distance_index(paths), {.rows = 100}).fault, std::nullopt);
 }
 
@@ -131,9 +131,9 @@ TEST(Build, ThreadsChangeNoByte) {
   const Map map = generate_caves({150, 150, 5}, 0.46);
   const Graph graph = seeded_graph(GraphKind::one_way, 1, 4000);
   const auto bytes = [&](unsigned threads) {
-    return file_bytes(build_database(map, {.moves = Moves::eight, .threads = threads}),
-                      {.threads = threads}) +
-           file_bytes(build_database(graph, {.threads = threads}), {.threads = threads});
+    return database_bytes(build_database(map, {.moves = Moves::eight, .threads = threads}),
+                          {.threads = threads}) +
+           database_bytes(build_database(graph, {.threads = threads}), {.threads = threads});
   };
   const std::string alone = bytes(1);
   EXPECT_TRUE(bytes(2) == alone);
@@ -142,10 +142,10 @@ TEST(Build, ThreadsChangeNoByte) {
 
 TEST(Build, AnIndexMadeOnTheWayIsTheOneAddedAfterwards) {
   const auto check = [](const auto& input) {
-    const std::string later = file_bytes(with_distance_index(build_database(input)));
+    const std::string later = database_bytes(with_distance_index(build_database(input)));
     for (const BuildMethod method : {BuildMethod::sweep, BuildMethod::plain})
-      EXPECT_TRUE(file_bytes(build_database(input, {.method = method, .distance_index = true})) ==
-                  later);
+      EXPECT_TRUE(database_bytes(
+                      build_database(input, {.method = method, .distance_index = true})) == later);
   };
   check(generate_random({40, 40, 2}, 0.3));
   check(seeded_graph(GraphKind::one_way, 1, 400));

@@ -6,10 +6,8 @@
 #include <vector>
 
 #include "cpd/database/tables_access.h"
-#include "cpd/support/input_file.h"
 #include "cpd/support/random.h"
 #include "tests/support/reference.h"
-#include "tests/support/samples.h"
 
 namespace chase::testing {
 namespace {
@@ -158,10 +156,6 @@ std::vector<CellPair> any_pairs(const Map& map, std::size_t count) {
   std::vector<CellPair> pairs(count);
   for (CellPair& pair : pairs) pair = {cell(), cell()};
   return pairs;
-}
-
-std::string file_bytes(const DatabaseBase& paths, const WriteOptions& options) {
-  return database_bytes(paths, options);
 }
 
 void with_each_byte_flipped(const std::filesystem::path& file, const std::function<void()>& check) {

@@ -38,8 +38,6 @@ class ChosenSet {
 /// Anywhere on the map, or just off it.
 std::vector<CellPair> any_pairs(const Map& map, std::size_t count);
 
-std::string file_bytes(const DatabaseBase& paths, const WriteOptions& options = {});
-
 /// Calls `check` once for each byte of a file, while one bit of that byte is flipped.
 void with_each_byte_flipped(const std::filesystem::path& file, const std::function<void()>& check);
 

@@ -169,13 +169,13 @@ TEST(SmallForm, SurvivesBothFormsOfFileAndTakesADistanceIndex) {
     const Database built = build_database(
         map, {.moves = Moves::eight, .distance_index = true, .rows = RowSet::corners});
     for (const FileForm form : {FileForm::compact, FileForm::mapped}) {
-      const std::string bytes = file_bytes(built, {.form = form});
+      const std::string bytes = database_bytes(built, {.form = form});
       const Database read = parse_database("a", bytes);
       EXPECT_EQ(bytes[8], 2);
       EXPECT_EQ(read.rows(), RowSet::corners);
       EXPECT_GT(read.distance_index_bytes(), 0);
       EXPECT_TRUE(matches_dijkstra(read));
-      EXPECT_TRUE(file_bytes(read) == file_bytes(built));
+      EXPECT_TRUE(database_bytes(read) == database_bytes(built));
     }
   }
 }
@@ -201,9 +201,9 @@ TEST(CornerRows, AreAddedByDefaultAndCountedApart) {
   EXPECT_EQ(all.memory_bytes(), cells.memory_bytes());
   EXPECT_EQ(cells.waypoint_bytes(), 0);
   EXPECT_GT(all.waypoint_bytes(), 0);
-  EXPECT_TRUE(file_bytes(all) == file_bytes(with_waypoints(cells, 1)));
-  EXPECT_EQ(file_bytes(all)[8], 1);
-  EXPECT_EQ(parse_database("a", file_bytes(all)).rows(), RowSet::all);
+  EXPECT_TRUE(database_bytes(all) == database_bytes(with_waypoints(cells, 1)));
+  EXPECT_EQ(database_bytes(all)[8], 1);
+  EXPECT_EQ(parse_database("a", database_bytes(all)).rows(), RowSet::all);
 }
 
 TEST(CornerRows, AreLeftOutAmongDenseCorners) {

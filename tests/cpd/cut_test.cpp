@@ -74,14 +74,15 @@ TEST(GraphBuild, LeavesTheHostsRandomNumbersAlone) {
 }
 
 TEST(GraphBuild, GivesTheSameBytesWhileTheHostDrawsRandomNumbers) {
-  const std::string alone = file_bytes(build_database(lattice(60, 60)));
+  const std::string alone = database_bytes(build_database(lattice(60, 60)));
   const std::jthread host([](const std::stop_token& stop) {
     while (!stop.stop_requested()) static_cast<void>(std::rand());
   });
-  EXPECT_TRUE(file_bytes(build_database(lattice(60, 60))) == alone);
+  EXPECT_TRUE(database_bytes(build_database(lattice(60, 60))) == alone);
 }
 // NOLINTEND(*-msc30-c, *-msc50-cpp, *-msc32-c, *-msc51-cpp, *-mt-unsafe, *-random-*)
 
+#ifndef _WIN32
 TEST(GraphBuild, NeverTouchesTheHostsSignalHandlers) {
   for (const int signal : {SIGTERM, SIGABRT}) {
     struct sigaction own {};
@@ -102,6 +103,7 @@ TEST(GraphBuild, NeverTouchesTheHostsSignalHandlers) {
     sigaction(signal, &before, nullptr);
   }
 }
+#endif
 
 }  // namespace
 }  // namespace chase::testing

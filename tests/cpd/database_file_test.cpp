@@ -9,7 +9,9 @@
 #include "cpd/grid/map_generator.h"
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/error.h"
+#include "cpd/support/input_file.h"
 #include "cpd/support/random.h"
+#include "cpd/support/table_memory.h"
 #include "tests/cpd/checks.h"
 #include "tests/support/samples.h"
 
@@ -111,13 +113,16 @@ TEST(DatabaseFile, BothFormsKeepEverythingAndConvertToEachOther) {
     const Database map = read_database(folder / "map.cpd");
     const GraphDatabase graph = read_graph_database(folder / "graph.cpd");
     EXPECT_EQ(size, std::filesystem::file_size(folder / "map.cpd"));
+    EXPECT_TRUE(read_file(folder / "map.cpd") == database_bytes(small_map(), {.form = form}));
     EXPECT_EQ(map.map(), small_map().map());
     EXPECT_EQ(graph.graph(), small_graph().graph());
     EXPECT_TRUE(matches_dijkstra(map));
     EXPECT_TRUE(matches_dijkstra(graph));
     for (const FileForm other : kForms) {
-      EXPECT_TRUE(file_bytes(map, {.form = other}) == file_bytes(small_map(), {.form = other}));
-      EXPECT_TRUE(file_bytes(graph, {.form = other}) == file_bytes(small_graph(), {.form = other}));
+      EXPECT_TRUE(database_bytes(map, {.form = other}) ==
+                  database_bytes(small_map(), {.form = other}));
+      EXPECT_TRUE(database_bytes(graph, {.form = other}) ==
+                  database_bytes(small_graph(), {.form = other}));
     }
   }
 }
@@ -127,7 +132,7 @@ TEST(DatabaseFile, AnIndexOfVersion1IsConvertedHoweverDeepItsTree) {
   for (const bool compact : {true, false}) {
     write_container(folder / "old.cpd", line_with_version_1_index(compact), compact, 1);
     const GraphDatabase old = read_graph_database(folder / "old.cpd");
-    const GraphDatabase saved = parse_graph_database("new.cpd", file_bytes(old));
+    const GraphDatabase saved = parse_graph_database("new.cpd", database_bytes(old));
     EXPECT_GT(saved.distance_index_bytes(), 0);
     EXPECT_TRUE(matches_dijkstra(old));
     EXPECT_TRUE(matches_dijkstra(saved));
@@ -138,16 +143,85 @@ TEST(DatabaseFile, AMappedDatabaseOutlivesTheReplacementOfItsFile) {
   const ScratchFolder folder;
   write_database(small_map(), folder / "a.cpd", {.form = FileForm::mapped});
   const Database paths = read_database(folder / "a.cpd");
+#ifdef _WIN32
+  // There a file that is in use is not replaced.
+  EXPECT_THROW(write_database(small_graph(), folder / "a.cpd"), IoError);
+  EXPECT_EQ(read_database(folder / "a.cpd").map(), paths.map());
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+#else
   write_database(small_graph(), folder / "a.cpd");
-  EXPECT_TRUE(matches_dijkstra(paths));
   EXPECT_THAT(message_of<InputError>([&] { read_database(folder / "a.cpd"); }),
               HasSubstr("of a graph, not of a map"));
+#endif
+  EXPECT_TRUE(matches_dijkstra(paths));
 }
+
+// Bytes that start `offset` past a cache line, and end where their memory does.
+SharedArray<char> placed(std::string_view bytes, std::size_t offset) {
+  const auto [all, memory] = table_memory(offset + bytes.size());
+  std::ranges::copy(bytes, memory + offset);
+  return {all.owner(), all.subspan(offset)};
+}
+
+TEST(DatabaseView, UsesTheCallersBytesWhereTheyLie) {
+  const WriteOptions mapped{.form = FileForm::mapped};
+  for (const std::size_t offset : {0, 8}) {
+    const SharedArray<char> bytes = placed(database_bytes(small_map(), mapped), offset);
+    const Database paths = view_database("a", bytes.bytes());
+    EXPECT_TRUE(matches_dijkstra(paths));
+    const Tables& tables = tables_of(paths);
+    for (const std::string_view part : {tables.rows.heads.bytes(), tables.rows.tails.bytes(),
+                                        tables.distances->patterns.bytes()}) {
+      EXPECT_TRUE(part.data() > bytes.data() && part.data() < bytes.data() + bytes.size());
+    }
+    const SharedArray<char> graph = placed(database_bytes(small_graph(), mapped), offset);
+    EXPECT_TRUE(matches_dijkstra(view_graph_database("b", graph.bytes())));
+    const SharedArray<char> corners =
+        placed(database_bytes(small_with_corners(RowSet::corners), mapped), offset);
+    EXPECT_TRUE(matches_dijkstra(view_database("c", corners.bytes())));
+  }
+}
+
+TEST(DatabaseView, OfTheCompactFormNeedsTheBytesNoLonger) {
+  std::string bytes = database_bytes(small_map());
+  const Database paths = view_database("a", bytes);
+  std::ranges::fill(bytes, '?');
+  EXPECT_TRUE(matches_dijkstra(paths));
+}
+
+TEST(DatabaseView, RefusesBytesThatAreMisalignedShortOrDamaged) {
+  for (const FileForm form : kForms) {
+    const std::string whole =
+        database_bytes(build_database(generate_rooms({12, 9, 1}, 4)), {.form = form});
+    for (std::size_t offset = 1; offset < 8; ++offset) {
+      EXPECT_THAT(message_of<std::invalid_argument>(
+                      [&] { view_database("a", placed(whole, offset).bytes()); }),
+                  HasSubstr("a: to be used in place, its bytes must start at a multiple of 8"));
+    }
+    for (std::size_t i = 0; i < whole.size(); i += 3) {
+      std::string altered = whole;
+      altered[i] = static_cast<char>(altered[i] ^ 1 << i % 8);
+      EXPECT_THROW(view_database("a", altered), InputError) << i;
+      EXPECT_THROW(view_database("a", placed(whole.substr(0, i), 0).bytes(), {.check_all = false}),
+                   InputError)
+          << i;
+    }
+    EXPECT_THROW(view_graph_database("a", whole), InputError);
+  }
+  EXPECT_THROW(view_database("a", std::string_view()), InputError);
+}
+
+template <class Bytes>
+constexpr bool kCanBeViewed = requires {
+  view_database("a", std::declval<Bytes>());
+};
+static_assert(kCanBeViewed<std::string&> && kCanBeViewed<std::string_view> &&
+              !kCanBeViewed<std::string>);
 
 TEST(DatabaseFile, EveryTruncationAndEveryAlteredByteIsRefused) {
   for (const FileForm form : kForms) {
     const std::string whole =
-        file_bytes(build_database(generate_rooms({12, 9, 1}, 4)), {.form = form});
+        database_bytes(build_database(generate_rooms({12, 9, 1}, 4)), {.form = form});
     for (std::size_t i = 0; i < whole.size(); ++i) {
       std::string altered = whole;
       altered[i] = static_cast<char>(altered[i] ^ 1 << i % 8);
@@ -177,7 +251,7 @@ TEST(DatabaseFile, AFileWithAnyByteFlippedIsRefusedByDefault) {
 }
 
 TEST(DatabaseFile, ANewerVersionIsNamed) {
-  std::string bytes = file_bytes(small_map());
+  std::string bytes = database_bytes(small_map());
   bytes[8] = 9;
   EXPECT_THAT(refusal(bytes), HasSubstr("version 9 is newer"));
 }
@@ -220,7 +294,7 @@ TEST(DatabaseFile, NoContentCrashesAQuery) {
 
 TEST(DatabaseFile, AMappedFilesRowsAreCheckedUnlessTheReaderDeclines) {
   const ScratchFolder folder;
-  std::string bytes = file_bytes(build_database(small_map().map()), {.form = FileForm::mapped});
+  std::string bytes = database_bytes(build_database(small_map().map()), {.form = FileForm::mapped});
   bytes[bytes.size() - 20] ^= 1;
   write_file(folder / "a.cpd", bytes);
   EXPECT_NO_THROW(read_database(folder / "a.cpd", {.check_all = false}));

@@ -299,7 +299,7 @@ TEST(SkipIndex, AGraphWithLongRowsHasOneUnlessItIsMapped) {
   }
   const GraphDatabase built = build_database(Graph(kNodes, arcs));
   const auto reread = [&](FileForm form) {
-    return parse_graph_database("a.cpd", file_bytes(built, {.form = form}));
+    return parse_graph_database("a.cpd", database_bytes(built, {.form = form}));
   };
   EXPECT_EQ(reread(FileForm::compact).memory_bytes(), built.memory_bytes());
   EXPECT_LT(reread(FileForm::mapped).memory_bytes(), built.memory_bytes());

@@ -1,9 +1,12 @@
 #include "cpd/support/parallel.h"
 
 #include <gmock/gmock.h>
+
+#ifndef _WIN32
 #include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <atomic>
 #include <cfenv>
@@ -54,6 +57,14 @@ TEST(ParallelFor, AHelpersExceptionReachesTheCallerAndSpoilsNoLaterCall) {
   EXPECT_TRUE(does_each_job_once(100, 2));
 }
 
+TEST(ParallelFor, HelpersRoundAsTheCallerDoes) {
+  for (const int mode : {FE_TONEAREST, FE_UPWARD, FE_TONEAREST}) {
+    std::fesetround(mode);
+    on_a_helper([&] { EXPECT_EQ(std::fegetround(), mode); });
+  }
+}
+
+#ifndef _WIN32
 std::atomic<bool> helper_is_held = false;
 
 TEST(ParallelFor, DoesNotWaitForAHelperThatGetsNoProcessor) {
@@ -94,13 +105,6 @@ TEST(ParallelFor, HelpersTakeNoSignalOfTheHosts) {
   EXPECT_FALSE(holds_sigterm());
 }
 
-TEST(ParallelFor, HelpersRoundAsTheCallerDoes) {
-  for (const int mode : {FE_TONEAREST, FE_UPWARD, FE_TONEAREST}) {
-    std::fesetround(mode);
-    on_a_helper([&] { EXPECT_EQ(std::fegetround(), mode); });
-  }
-}
-
 TEST(ParallelFor, HelpersEndWithTheirCallingThread) {
   static std::atomic<bool> ended;
   ended = false;
@@ -119,6 +123,7 @@ TEST(ParallelFor, ByDefaultUsesOnlyTheProcessorsThatItMay) {
     EXPECT_EQ(available_threads(), 1);
   });
 }
+#endif
 
 }  // namespace
 }  // namespace chase::testing

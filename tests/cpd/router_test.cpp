@@ -6,12 +6,14 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <optional>
 #include <set>
 
 #include "cpd/build/build.h"
 #include "cpd/oracle/oracle.h"
 #include "cpd/support/random.h"
 #include "cpd/support/text.h"
+#include "tests/cpd/checks.h"
 #include "tests/support/reference.h"
 #include "tests/support/samples.h"
 
@@ -325,8 +327,9 @@ TEST(Router, GivesTheSameAnswersWithoutAvx2AndAfterAnyEdits) {
     Random random(seed);
     const auto any_cell = [&] { return map.cell_at(random.below(map.cell_count())); };
     const std::vector<double>& costs = kCostSets[seed % kCostSets.size()];
+    std::optional<ChosenSet> set("portable");
     oracle::Oracle edited(map, Moves::eight);
-    edited.use_portable_code();
+    set.reset();
     for (int i = 0; i < 40; ++i) {
       const Cell cell = any_cell();
       map.set_passable(cell, i % 2 == 0);

@@ -10,6 +10,7 @@
 #include "cpd/grid/map_generator.h"
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/error.h"
+#include "cpd/support/input_file.h"
 #include "cpd/support/text.h"
 #include "tests/cpd/checks.h"
 #include "tests/support/samples.h"
@@ -37,12 +38,12 @@ TEST(Shards, MergeToTheBytesOfOneBuild) {
   const ScratchFolder folder;
   const Graph graph = seeded_graph(GraphKind::hubs, 1, 2000);
   for (const std::uint32_t count : {1, 3, 9}) {  // 9 is more than there are blocks
-    EXPECT_TRUE(file_bytes(std::get<Database>(
+    EXPECT_TRUE(database_bytes(std::get<Database>(
                     merge_shards(write_shards(sample_map(), count, folder / "m")))) ==
-                file_bytes(build_database(sample_map())));
+                database_bytes(build_database(sample_map())));
   }
-  EXPECT_TRUE(file_bytes(std::get<GraphDatabase>(merge_shards(
-                  write_shards(graph, 2, folder / "g")))) == file_bytes(build_database(graph)));
+  EXPECT_TRUE(database_bytes(std::get<GraphDatabase>(merge_shards(
+                  write_shards(graph, 2, folder / "g")))) == database_bytes(build_database(graph)));
 }
 
 TEST(Shards, ThatDoNotMakeOneBuildAreRefused) {
@@ -79,7 +80,7 @@ TEST(Shards, WithAnyByteFlippedAreRefused) {
 
 // As a version of Chase with another cut would have written it.
 void reverse_columns(const std::filesystem::path& path) {
-  const Container file = open_container(path);
+  const Container file("shard", read_file(path));  // a copy, since Windows replaces no mapped file
   Part part = read_part(file);
   const SharedArray<Column> columns = part.frame.graph->columns;
   part.frame.graph->columns = std::vector(std::make_reverse_iterator(columns.end()),
@@ -116,10 +117,10 @@ class Checkpoints : public ::testing::Test {
       if (done == stop_after) throw Stop();
     };
     try {
-      bytes = file_bytes(build_database(map, {.threads = 1,
-                                              .progress = progress,
-                                              .checkpoint = folder / "saved",
-                                              .checkpoint_interval = {}}));
+      bytes = database_bytes(build_database(map, {.threads = 1,
+                                                  .progress = progress,
+                                                  .checkpoint = folder / "saved",
+                                                  .checkpoint_interval = {}}));
     } catch (const Stop&) {
       bytes.clear();
     }
@@ -131,7 +132,7 @@ class Checkpoints : public ::testing::Test {
 };
 
 TEST_F(Checkpoints, ABuildStoppedAnywhereResumesToTheSameBytes) {
-  const std::string whole = file_bytes(build_database(sample_map()));
+  const std::string whole = database_bytes(build_database(sample_map()));
   for (std::size_t stop_after = 1; stop_after <= 6; ++stop_after) {
     ASSERT_EQ(build(sample_map(), stop_after), 6);
     EXPECT_EQ(build(sample_map()), 6 - stop_after);
@@ -146,7 +147,7 @@ TEST_F(Checkpoints, DamagedAndForeignRowsAreMadeAgain) {
   EXPECT_EQ(build(sample_map(), 3), 6);
   std::filesystem::resize_file(folder / "saved" / "1.cpd-rows", 200);
   EXPECT_EQ(build(sample_map()), 4);
-  EXPECT_TRUE(bytes == file_bytes(build_database(sample_map())));
+  EXPECT_TRUE(bytes == database_bytes(build_database(sample_map())));
 }
 
 TEST_F(Checkpoints, WithAnyByteFlippedArePassedOver) {

@@ -1,10 +1,16 @@
 #include <gmock/gmock.h>
 
+#include <atomic>
+#include <thread>
+#include <vector>
+
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/crc32.h"
 #include "cpd/support/error.h"
 #include "cpd/support/input_file.h"
 #include "cpd/support/instruction_set.h"
+#include "cpd/support/mapped_file.h"
+#include "cpd/support/platform.h"
 #include "cpd/support/random.h"
 #include "cpd/support/text.h"
 #include "tests/cpd/checks.h"
@@ -23,6 +29,7 @@ TEST(AtomicFile, WithoutACommitTheOldFileStaysAlone) {
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
 }
 
+#ifndef _WIN32
 TEST(AtomicFile, KeepsALinkAndThePermissions) {
   const ScratchFolder folder;
   write_file(folder / "a", "old");
@@ -49,6 +56,7 @@ TEST(AtomicFile, RefusesARingOfLinksAndAnOverlongNameAtOnce) {
   EXPECT_THROW(check_writable(folder / "ring"), IoError);
   EXPECT_THROW(check_writable(folder / std::string(300, 'a')), IoError);
 }
+#endif
 
 TEST(AtomicFile, OfTwoWritersTheLastToCommitStandsWhole) {
   const ScratchFolder folder;
@@ -65,8 +73,49 @@ TEST(AtomicFile, OfTwoWritersTheLastToCommitStandsWhole) {
 TEST(AtomicFile, AFailureNamesTheFileAndTheReason) {
   const ScratchFolder folder;
   EXPECT_THAT(message_of<IoError>([&] { check_writable(folder / "none" / "a"); }),
-              ::testing::HasSubstr("none/a: cannot write: No such file"));
+              ::testing::ContainsRegex("none.a: cannot write: No such file"));
   EXPECT_THROW(check_writable(folder.path()), IoError);
+}
+
+TEST(Files, KeepEveryByteUnderANameOfAnyScript) {
+  const ScratchFolder folder;
+  const fs::path path = folder.path() / u8"\u5730\u56fe \u043a\u0430\u0440\u0442\u0430";
+  const std::string bytes("a\r\nb\n\x1a\0\xff", 8);  // text mode would change them, and stop early
+  write_file(path, bytes);
+  EXPECT_EQ(fs::directory_iterator(folder.path())->path(), path);
+  EXPECT_EQ(read_file(path), bytes);
+  EXPECT_EQ(map_input(Input::open(path), {}).bytes(), bytes);
+  EXPECT_TRUE(Descriptor::append_to(path).write("\n"));
+  EXPECT_EQ(Descriptor(platform::open(path, platform::Access::read)).read_to_end(), bytes + "\n");
+  EXPECT_THAT(message_of<InputError>([&] { read_file(path / "a"); }),
+              ::testing::HasSubstr("\xe5\x9c\xb0\xe5\x9b\xbe "));
+  write_file(path, "");
+  EXPECT_TRUE(map_file(path).empty());
+}
+
+TEST(Files, AreLockedByOneAloneOrByManyTogether) {
+  const ScratchFolder folder;
+  const auto open = [&] { return Descriptor::append_to(folder / "lock"); };
+  Descriptor first = open();
+  Descriptor second = open();
+  const Descriptor third = open();
+  EXPECT_TRUE(platform::lock(first.number(), true) && platform::lock(second.number(), true));
+  EXPECT_FALSE(platform::lock(third.number(), false));
+  EXPECT_TRUE(first.close() && second.close());
+  EXPECT_TRUE(third.try_lock());
+  EXPECT_FALSE(platform::lock(open().number(), true));
+}
+
+TEST(Threads, EachHasItsOwnItemWhichIsWholeWhenItEnds) {
+  static std::atomic<int> sum;
+  sum = 0;
+  struct Item {
+    std::vector<int> numbers;
+    ~Item() { sum += numbers.size() == 1 ? numbers[0] : 1000; }
+  };
+  for (int i = 1; i <= 10; ++i)
+    std::thread([i] { platform::of_this_thread<Item>().numbers.push_back(i); }).join();
+  EXPECT_EQ(sum, 55);
 }
 
 TEST(Crc32, GivesThePublishedCheckValuesInOnePieceOrTwo) {

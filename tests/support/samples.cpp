@@ -1,7 +1,6 @@
 #include "tests/support/samples.h"
 
-#include <cstdlib>
-#include <stdexcept>
+#include <random>
 
 #include "cpd/support/random.h"
 
@@ -38,9 +37,10 @@ Map seeded_map(std::uint64_t seed, int longest_side) {
 }
 
 ScratchFolder::ScratchFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "chase-test-XXXXXX";
-  if (::mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-  path_ = name;
+  std::random_device device;
+  do {
+    path_ = std::filesystem::temp_directory_path() / ("chase-test-" + std::to_string(device()));
+  } while (!std::filesystem::create_directory(path_));
 }
 
 ScratchFolder::~ScratchFolder() {
