@@ -59,22 +59,29 @@ target_include_directories(chase_query PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE
 target_compile_features(chase_query PUBLIC cxx_std_20)
 target_link_libraries(chase_query PRIVATE ${zstd})
 
-if(NOT CHASE_BUILDER)
-  return()
-endif()
-
 # A project that includes Chase only to query it need not have the builder's dependencies.
 set(need QUIET)
 if(PROJECT_IS_TOP_LEVEL OR CHASE_MTS OR CHASE_AGENTS)
   set(need REQUIRED)
 endif()
 foreach(package Threads ZLIB hwy)
-  find_package(${package} ${need})
-  if(NOT ${package}_FOUND)
-    message(STATUS "Chase: there is no chase::build, since ${package} was not found")
-    return()
+  if(CHASE_BUILDER)
+    find_package(${package} ${need})
+    if(NOT ${package}_FOUND)
+      message(STATUS "Chase: there is no chase::build, since ${package} was not found")
+      set(CHASE_BUILDER OFF)
+    endif()
   endif()
 endforeach()
+
+option(CHASE_C_LIBRARY "Build chase::c, the shared library of chase.h" ${PROJECT_IS_TOP_LEVEL})
+if(CHASE_C_LIBRARY OR CHASE_TESTS)
+  add_subdirectory(c)
+endif()
+
+if(NOT CHASE_BUILDER)
+  return()
+endif()
 
 # Building, writing and verifying databases.
 add_library(chase_build

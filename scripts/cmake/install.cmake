@@ -71,13 +71,22 @@ chase_install_component(query HEADERS
   cpd/grid/sight.h
   cpd/search/astar.h
   cpd/search/router.h
-  cpd/support/error.h)
+  cpd/support/error.h
+  cpd/support/instruction_set.h)
 chase_install_component(build HEADERS
   cpd/build/build.h
   cpd/build/shards.h
   cpd/build/verify.h
   cpd/database/database_writer.h
   cpd/graph/dimacs.h)
+chase_install_component(c)
+if(TARGET chase_c)
+  install(FILES cpd/c/chase.h DESTINATION ${include_dir})
+  file(RELATIVE_PATH includes_from_libraries
+       ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR}/chase)
+  configure_file(cpd/c/chase.pc.in chase.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/chase.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
 chase_install_component(harness)
 chase_install_component(mts HEADERS
   cpd/support/random.h

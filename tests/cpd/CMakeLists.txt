@@ -1,22 +1,15 @@
 add_subdirectory(harness)
 add_subdirectory(search)
 
-chase_add_tests(cpd_tests
-  SOURCES
-    build_test.cpp
-    checks.cpp
-    corners_test.cpp
-    cut_test.cpp
-    database_file_test.cpp
-    database_test.cpp
-    generator_test.cpp
-    parallel_test.cpp
-    router_test.cpp
-    same_answers_test.cpp
-    shards_test.cpp
-    support_test.cpp
-    text_files_test.cpp
-    verify_test.cpp)
+# The project in ports/ takes the same files to other platforms.
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+chase_add_tests(cpd_tests SOURCES checks.cpp ${sources} LIBRARIES chase::c)
+
+# The C interface as it is where there is no builder.
+add_executable(c_without_builder
+  c_without_builder.cpp ${PROJECT_SOURCE_DIR}/cpd/c/no_builder.cpp $<TARGET_OBJECTS:chase_c>)
+target_link_libraries(c_without_builder PRIVATE chase::query)
+add_test(NAME CInterface.WithoutTheBuilderSaysSoAndStillRoutes COMMAND c_without_builder)
 
 # Only the router is compiled again, for the thread sanitizer, which cannot join another sanitizer.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
