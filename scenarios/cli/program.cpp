@@ -8,9 +8,11 @@
 #include <new>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cpd/support/error.h"
+#include "cpd/support/instruction_set.h"
 #include "cpd/support/out_of_memory.h"
 #include "cpd/support/text.h"
 #include "scenarios/cli/completion.h"
@@ -82,7 +84,9 @@ std::string overview(const Route& top) {
   for (const auto& command : top.next)
     text += fmt::format("  {:<12}{}\n", command.name, command.summary);
   return text +
-         "\n'chase COMMAND --help' explains a command; 'chase --version' gives the version.\n";
+         "\n'chase COMMAND --help' explains a command; 'chase --version' gives the version.\n" +
+         fmt::format("Vector instructions: {} (CHASE_INSTRUCTION_SET chooses from {}).\n",
+                     instruction_set(), fmt::join(instruction_sets(), ", "));
 }
 
 Completions complete_line(const Commands& commands, Words before, std::string_view typed) {
@@ -104,6 +108,7 @@ void print_help(const Commands& commands, const Route& route) {
 }
 
 ExitCode dispatch(const Commands& commands, Words words) {
+  instruction_set();  // a bad choice then fails here, and not in each of a sweep's jobs
   while (!words.empty() && words.front() == "help") {
     words.erase(words.begin());
     words.emplace_back("--help");
