@@ -2,10 +2,11 @@
 
 #include <utility>
 
+#include "agents/crowds/backstop.h"
 #include "agents/crowds/bursts.h"
 #include "agents/crowds/coasting.h"
-#include "agents/crowds/lookout.h"
 #include "agents/crowds/right_of_way.h"
+#include "agents/simulation/collisions.h"
 #include "agents/simulation/prefetch.h"
 #include "agents/simulation/sketch.h"
 
@@ -27,7 +28,12 @@ Vec2 keep_time_gap(Vec2 preferred, const Surroundings& around, float time_gap) {
   return capped(preferred, std::max(gap / time_gap, 0.0F));
 }
 
-class Avoidance final : public Stage {
+// One that is still gathering speed, or braking, has no velocity worth keeping.
+bool is_steady(const Surroundings& around, Vec2 velocity) {
+  return length_squared(velocity - around.velocity) < square(around.max_change / 2);
+}
+
+class Avoidance final : public Stage, public Guard {
  public:
   Avoidance(const Simulation& simulation, AvoidanceOptions options)
       : attention_(std::move(options.attention)),
@@ -36,10 +42,11 @@ class Avoidance final : public Stage {
         bursts_(simulation.agents().size()),
         proxies_(std::move(options.proxies)),
         clusters_(std::move(options.clusters), simulation.agents().size()),
-        coasting_(options.coast_steps, simulation.agents().size()),
-        lookout_(simulation),
+        coasting_(options.coast_steps, options.coast_beats, simulation.agents().size()),
+        backstop_(simulation, attention_, bursts_),
         cluster_steps_(options.cluster_steps),
         clustering_(std::ranges::count(clusters_.options().groups, 1) > 0),
+        rigid_(options.guard || clustering_),
         time_gap_(options.time_gap),
         haste_(options.haste),
         reaches_(simulation.agents().size()) {
@@ -50,13 +57,8 @@ class Avoidance final : public Stage {
 
   void before_step(Simulation& simulation) override {
     if (!clustering_) return;
-    if (regroups(simulation) || coasting_.wakes(simulation))
-      coasting_.wake_all(simulation.agents());
-    if (regroups(simulation)) {
-      clusters_.dissolve_all(simulation.agents());
-    } else {
-      wake_the_threatened(simulation);
-    }
+    coasting_.tick(simulation, regroups(simulation));
+    if (regroups(simulation)) clusters_.dissolve_all(simulation.agents());
   }
 
   void world_changed(Simulation& simulation) override {
@@ -82,7 +84,27 @@ class Avoidance final : public Stage {
                         });
   }
 
+  bool covers(GroupId one, GroupId other) const override {
+    return rigid_ && !attention_.ignores(one, other) &&
+           (attention_.unyielding[one] & attention_.unyielding[other]) == 0;
+  }
+
+  bool covers_all() const override {
+    return rigid_ && attention_.ignored.empty() &&
+           std::ranges::count(attention_.unyielding, 1) == 0;
+  }
+
+  void keep_apart(Simulation& simulation, std::span<Place> ends) override {
+    if (!rigid_) return;
+    for (const auto& [one, other] : backstop_.keep_apart(ends)) {
+      ++bumps_;
+      wake(simulation.agents(), one);
+      wake(simulation.agents(), other);
+    }
+  }
+
   void report(const Simulation& /*simulation*/, Report& report) const override {
+    if (rigid_) report.set("bumps", static_cast<double>(bumps_));
     if (!clustering_) return;
     double alone = 0;
     const auto coasted = static_cast<double>(coasted_);
@@ -108,6 +130,8 @@ class Avoidance final : public Stage {
   }
 
  private:
+  using Until = Coasting::Until;
+
   struct alignas(64) Worker {
     Perception perception;
     std::unique_ptr<Avoider> avoider;
@@ -123,12 +147,13 @@ class Avoidance final : public Stage {
     return clustering_ && simulation.steps() % cluster_steps_ == 0;
   }
 
-  void wake_the_threatened(Simulation& simulation) {
-    Agents& agents = simulation.agents();
-    for (const AgentId id : lookout_.threatened(simulation, clusters_)) {
-      Clusters::Cluster* cluster = clusters_.of(id);
-      coasting_.end(agents, cluster != nullptr ? cluster->members.front() : id);
-      if (cluster != nullptr) clusters_.dissolve(agents, *cluster);
+  // Its cluster falls apart.
+  void wake(Agents& agents, AgentId id) {
+    if (Clusters::Cluster* cluster = clusters_.of(id)) {
+      coasting_.wake(agents, cluster->members.front());
+      clusters_.dissolve(agents, *cluster);
+    } else if (coasting_.coasts(id)) {
+      coasting_.wake(agents, id);
     }
   }
 
@@ -171,37 +196,52 @@ class Avoidance final : public Stage {
       proxies_.add_near(agents, id, attention_.neighbours, attention_.range, worker.proxy_search,
                         around);
     }
+    // Pressing on toward what will not give way would only crush those in front.
+    const bool barred =
+        around.solid > worker.perception.met().size() || worker.perception.meets_unyielding();
+    const bool may_sleep = clustering_ && clusters_.admits(agents, id);
+    if (may_sleep && !barred) around.hold = static_cast<float>(coasting_.steps_until(Until::beat));
     const float frustration = impatience_.frustrations()[id];
     const std::optional<Vec2> retreat =
         right_of_way_.retreat(simulation,
                               {id, preferred, frustration, around, worker.perception.met(),
                                simulation.navigator_of(agents.group[id], worker.number)},
                               worker.news);
-    // Pressing on toward what will not give way would only crush those in front.
-    const bool barred =
-        around.solid > worker.perception.met().size() || worker.perception.meets_unyielding();
     around.foresight = barred ? 1 : 1 - haste_ * frustration;
     around.preferred =
         retreat ? *retreat : impatience_.swerve(agents, id, preferred, worker.perception, around);
     agents.chosen[id] = worker.avoider->choose(around, agents.random[id]);
-    const Vec2 reachable = around.velocity + capped(preferred - around.velocity, around.max_change);
-    impatience_.note(id, reachable, agents.chosen[id]);
-    if (clustering_ && clusters_.admits(agents, id) && !retreat &&
-        shortfall(preferred, agents.chosen[id]) < kMostCoastingLoss &&
-        can_coast(simulation, id, around)) {
-      coasting_.begin(agents, id);
+    Until sleeps = Until::now;
+    if (may_sleep) {
+      sleeps = longest_sleep(simulation, id, preferred, around);
+      coasting_.sleep(agents, id, sleeps);
     }
+    const Vec2 reachable = around.velocity + capped(preferred - around.velocity, around.max_change);
+    impatience_.note(id, reachable, agents.chosen[id], coasting_.steps_until(sleeps));
+  }
+
+  Until longest_sleep(const Simulation& simulation, AgentId id, Vec2 preferred,
+                      const Surroundings& around) const {
+    const Agents& agents = simulation.agents();
+    const Vec2 velocity = agents.chosen[id];
+    const bool rests = preferred == Vec2{};
+    const bool content =
+        rests ? velocity == Vec2{} : shortfall(preferred, velocity) < kMostCoastingLoss;
+    if (content && can_coast(simulation, id, around)) return Until::period;
+    const float way = length(velocity) * simulation.dt() * around.hold;
+    const bool dozes =
+        around.hold > 1 && is_steady(around, velocity) && (rests || !turns_within(agents, id, way));
+    return dozes ? Until::beat : Until::now;
   }
 
   bool can_coast(const Simulation& simulation, AgentId id, const Surroundings& around) const {
     const Agents& agents = simulation.agents();
-    const std::uint32_t steps = coasting_.steps_to_waking(simulation);
-    const float time = simulation.dt() * static_cast<float>(steps);
+    const auto steps = static_cast<float>(coasting_.steps_until(Until::period));
+    const float time = simulation.dt() * steps;
     const Vec2 velocity = agents.chosen[id];
-    // One that is still gathering speed, or that stands, has no velocity worth keeping.
-    const bool steady = length_squared(velocity - around.velocity) < square(around.max_change / 2);
-    return steps > 1 && steady && velocity != Vec2{} && passes_clear(around, velocity, time) &&
-           !turns_within(agents, id, time) &&
+    return steps > around.hold && is_steady(around, velocity) &&
+           passes_clear(around, velocity, time) &&
+           (velocity == Vec2{} || !turns_within(agents, id, agents.speed[id] * time)) &&
            way_is_open(simulation, proxies_, agents.clearing[id], agents.place(id), velocity * time,
                        around.radius, time);
   }
@@ -216,8 +256,7 @@ class Avoidance final : public Stage {
         coasting_.coasts(leader) ? agents.velocity[leader] : choose(simulation, cluster, worker);
     const auto has_left = [&](AgentId id) { return !agents.present(id) || agents.led[id] != 0; };
     if (!velocity || std::ranges::any_of(cluster.members, has_left)) {
-      coasting_.end(agents, leader);
-      clusters_.dissolve(agents, cluster);
+      wake(agents, leader);
       return;
     }
     for (const AgentId id : cluster.members) agents.chosen[id] = *velocity;
@@ -245,7 +284,7 @@ class Avoidance final : public Stage {
     const Vec2 velocity = worker.avoider->choose(around, agents.random[leader]);
     if (shortfall(preferred, velocity) > kMostClusterLoss) return std::nullopt;
     agents.chosen[leader] = velocity;
-    if (can_coast(simulation, leader, around)) coasting_.begin(agents, leader);
+    if (can_coast(simulation, leader, around)) coasting_.sleep(agents, leader, Until::period);
     return velocity;
   }
 
@@ -260,14 +299,16 @@ class Avoidance final : public Stage {
   Proxies proxies_;
   Clusters clusters_;
   Coasting coasting_;
-  Lookout lookout_;
+  Backstop backstop_;
   std::uint32_t cluster_steps_;
   bool clustering_;
+  bool rigid_;  // sleepers have nothing else to keep them apart
   float time_gap_;
   float haste_;
   std::vector<float> reaches_;
   std::vector<Body> bodies_;
   std::uint64_t coasted_ = 0;  // steps of agents
+  std::uint64_t bumps_ = 0;
   std::vector<Worker> workers_;
 };
 

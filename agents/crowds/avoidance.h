@@ -23,6 +23,8 @@ struct AvoidanceOptions {
   ClusterOptions clusters;
   std::uint32_t cluster_steps;
   std::uint32_t coast_steps;
+  std::uint32_t coast_beats;
+  bool guard;
 };
 
 /// The stage that turns every agent's preferred velocity into a safe one.

@@ -63,6 +63,12 @@ Attention read_attention(const Scene& scene, const Arguments& arguments) {
   return attention;
 }
 
+std::uint32_t count_beats(const Scene& scene, const Arguments& arguments) {
+  const float steps_each = std::max(arguments.real("reaction") / scene.step, 1.0F);
+  return static_cast<std::uint32_t>(
+      std::max(std::round(arguments.real("coast_steps") / steps_each), 1.0F));
+}
+
 AvoidanceOptions read_avoidance(const Scene& scene, const Arguments& for_largest) {
   const Arguments arguments = for_largest.fitted_to(finest_physique(scene));
   return {[&scene, arguments] { return make_avoider(scene, arguments); },
@@ -76,7 +82,9 @@ AvoidanceOptions read_avoidance(const Scene& scene, const Arguments& for_largest
           Proxies(scene, arguments.given("proxy")),
           read_cluster_options(scene, arguments),
           arguments.whole("cluster_steps"),
-          arguments.whole("coast_steps")};
+          arguments.whole("coast_steps"),
+          count_beats(scene, arguments),
+          arguments.flag("guard")};
 }
 
 }  // namespace
@@ -115,11 +123,13 @@ StageRegistry::Entry avoidance_stage() {
        {"cluster_steps", "steps from one regrouping to the next", 20, 1, 10'000},
        {"coast_steps", "the most steps that one of those groups keeps a clear velocity", 10, 1,
         10'000},
+       Parameter::real("reaction", "about the time for which it keeps any other", 0.3, 0, 1e5)
+           .scaled(kTime),
        Parameter::real("haste", "orca: the share of its horizon that a blocked agent gives up", 0.9,
                        0, 1),
        Parameter::real("comfort", "orca: the gap that it keeps while it can", 0.05, 0, 1000)
            .scaled(kLength),
-       Parameter::flag("guard", "rule out contact even in a crush", true),
+       Parameter::flag("guard", "rule out overlap even in a crush, in place of collisions", true),
        {"samples", "rvo: velocities tried", 128, 8, 10'000},
        Parameter::real("caution", "rvo: the weight of one over the time to collision", 1, 0, 1e4)
            .scaled(kLength),
@@ -138,7 +148,8 @@ StageRegistry::Entry avoidance_stage() {
         return make_avoidance(context.simulation,
                               read_avoidance(context.simulation.scene(), arguments));
       },
-      {{"clustered", "the share of agents' steps that were taken in clusters"},
+      {{"bumps", "times that two steps would have ended in overlap, and were changed"},
+       {"clustered", "the share of agents' steps that were taken in clusters"},
        {"coasted", "the share taken alone and asleep"}}};
 }
 

@@ -26,9 +26,9 @@ struct Horizons {
   float walls = 0.3F;
 };
 
-/// Van den Berg, Guy, Lin and Manocha, 2011. With `guard`, contact in the next step is ruled out
-/// as firmly as walls are, even where the half-planes leave no velocity. They keep `comfort` more
-/// between bodies, which lets pressure pass through a jam.
+/// Van den Berg, Guy, Lin and Manocha, 2011. With `guard`, an agent keeps room to stop before
+/// others as firmly as it keeps off walls, even where the half-planes leave no velocity. They keep
+/// `comfort` more between bodies, which lets pressure pass through a jam.
 std::unique_ptr<Avoider> make_orca(const Horizons& horizons, bool guard, float comfort);
 
 /// Gives any avoider ORCA's guard: its choice becomes the nearest that rules out contact.

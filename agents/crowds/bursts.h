@@ -13,6 +13,8 @@ class Bursts {
  public:
   explicit Bursts(AgentId agents) : velocities_(agents) {}
 
+  bool flees(AgentId id) const { return velocities_[id] != Vec2{}; }
+
   /// The velocity of one who is in a heap, or is still getting out.
   Vec2 flee(Agents& agents, AgentId id) {
     constexpr double kChanceToTurn = 0.2;
@@ -26,7 +28,7 @@ class Bursts {
 
   /// Whether one who has fled a heap still overlaps too many to avoid them.
   bool goes_on(AgentId id, const Surroundings& around) {
-    if (velocities_[id] == Vec2{}) return false;
+    if (!flees(id)) return false;
     int overlaps = 0;
     for (std::size_t i = 0; i < around.solid; ++i) {
       overlaps += length_squared(around.offset_of(i)) < square(around.touch[i]) ? 1 : 0;

@@ -22,7 +22,7 @@ float gap_squared(const Box& box, Vec2 point) {
 // Whether an agent walks as it prefers, and will not come to its goal or a turn within the period.
 bool cruises(const Agents& agents, AgentId id, const ClusterOptions& options) {
   return length_squared(agents.chosen[id] - agents.velocity[id]) < square(options.tolerance) &&
-         !turns_within(agents, id, options.period);
+         !turns_within(agents, id, agents.speed[id] * options.period);
 }
 
 // The members' positions side by side, so that the search for the nearest can use vectors.

@@ -4,10 +4,9 @@
 
 namespace chase::agents {
 
-bool turns_within(const Agents& agents, AgentId id, float time) {
+bool turns_within(const Agents& agents, AgentId id, float way) {
   const Route& route = agents.route[id];
-  return route.has_goal() &&
-         length_squared(route.aim - agents.position[id]) <= square(agents.speed[id] * time);
+  return route.has_goal() && length_squared(route.aim - agents.position[id]) <= square(way);
 }
 
 bool way_is_open(const Simulation& simulation, const Proxies& proxies, const Clearing& clearing,
@@ -42,10 +41,10 @@ bool passes_clear(const Surroundings& around, Vec2 velocity, float time) {
 
 std::size_t Coasting::carry_on(Agents& agents, std::span<const std::uint8_t> held) {
   std::size_t count = 0;
-  const auto alone = [&](std::size_t id) { return coasts_[id] > held[id]; };
+  const auto alone = [&](AgentId id) { return static_cast<int>(coasts(id)) > held[id]; };
   for_each_looking_ahead(0, agents.size(), alone, [&](AgentId id, AgentId /*later*/) {
     if (!agents.present(id) || agents.led[id] != 0) {
-      end(agents, id);
+      wake(agents, id);
     } else {
       agents.chosen[id] = agents.velocity[id];
       ++count;
@@ -54,11 +53,26 @@ std::size_t Coasting::carry_on(Agents& agents, std::span<const std::uint8_t> hel
   return count;
 }
 
-void Coasting::wake_all(Agents& agents) {
-  for (AgentId id = 0; id < agents.size(); ++id) {
-    agents.asleep[id] = coasts(id) ? 0 : agents.asleep[id];
+void Coasting::tick(Simulation& simulation, bool all) {
+  const std::uint32_t phase = simulation.steps() % steps_;
+  if (all || phase == 0) {
+    wake_all(simulation.agents());
+  } else if (to_beat_ == 1) {
+    wake_all(simulation.agents(), Until::beat);
   }
-  std::ranges::fill(coasts_, 0);
+  const std::uint32_t next_beat = ((phase + 1) * beats_ + steps_ - 1) / steps_;
+  to_beat_ = next_beat * steps_ / beats_ - phase;
+  to_period_ = steps_ - phase;
+}
+
+void Coasting::wake_all(Agents& agents, Until end) {
+  const std::span<std::uint8_t> asleep = agents.asleep;
+  const std::span<Until> sleeps = sleeps_;
+  for (std::size_t id = 0; id < sleeps.size(); ++id) {
+    const bool wakes = sleeps[id] != Until::now && sleeps[id] <= end;
+    asleep[id] = wakes ? 0 : asleep[id];
+    sleeps[id] = wakes ? Until::now : sleeps[id];
+  }
 }
 
 }  // namespace chase::agents

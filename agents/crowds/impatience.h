@@ -40,7 +40,7 @@ class Impatience {
     Random& random = agents.random[id];
     float angle = swerves_.jitter * uniform(random, -1, 1);
     if (const float weight = square(frustrations_[id]); weight >= kCalm) {
-      if (uniform(random) < pace_) random_turns_[id] = uniform(random, -1, 1);
+      if (uniform(random) < pace_ * around.hold) random_turns_[id] = uniform(random, -1, 1);
       angle -= perception.opposed(agents.chosen[id], around) ? swerves_.sidestep * weight : 0;
       angle += swerves_.random_turn * random_turns_[id] * square(weight);
     }
@@ -48,9 +48,10 @@ class Impatience {
                                                             : direction(angle));
   }
 
-  /// Takes in what an agent got of its preferred velocity in this step.
-  void note(AgentId id, Vec2 preferred, Vec2 velocity) {
-    frustrations_[id] += (shortfall(preferred, velocity) - frustrations_[id]) * pace_;
+  /// Takes in what an agent gets of its preferred velocity for so many steps.
+  void note(AgentId id, Vec2 preferred, Vec2 velocity, std::uint32_t steps) {
+    const float weight = std::min(pace_ * static_cast<float>(steps), 1.0F);
+    frustrations_[id] += (shortfall(preferred, velocity) - frustrations_[id]) * weight;
   }
 
   /// For each agent, the share of its preferred speed that it has lately lacked.

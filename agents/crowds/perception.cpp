@@ -1,6 +1,7 @@
 #include "agents/crowds/perception.h"
 
 #include "agents/crowds/physique.h"
+#include "agents/simulation/motion.h"
 
 namespace chase::agents {
 namespace {
@@ -63,7 +64,7 @@ void Perception::begin(AgentId id, Surroundings& around) const {
   around.speed = agents_.speed[id];
   around.max_speed = agents_.max_speed[id];
   around.max_change = agents_.acceleration[id] * simulation_.dt();
-  around.foresight = 1;
+  around.foresight = around.hold = 1;
   around.count = around.solid = around.wall_count = 0;
 }
 
@@ -82,9 +83,8 @@ void Perception::add_walls(AgentId id, float range, Surroundings& around) const 
 bool Perception::heeds(AgentId id, AgentId other, Vec2 offset) const {
   if (!selective_) return true;
   const GroupId group = agents_.group[id];
-  const std::pair<GroupId, GroupId> pair = std::minmax(group, agents_.group[other]);
   if (attention_.unyielding[group] != 0 || !agents_.level_with(id, other) ||
-      std::ranges::count(attention_.ignored, pair) > 0) {
+      attention_.ignores(group, agents_.group[other])) {
     return false;
   }
   // What could be touched within a step is felt, seen or not.
@@ -96,8 +96,12 @@ bool Perception::heeds(AgentId id, AgentId other, Vec2 offset) const {
 
 Other Perception::meet(AgentId id, AgentId other, Vec2 offset) const {
   if (length_squared(offset) == 0) offset = parting(id, other, agents_.radius[id]);
-  return {offset, agents_.velocity[other], agents_.radius[other],
-          heeds(other, id, -offset) ? 0.5F : 1};
+  // One who gives way to nobody will do as it prefers, even if it was held up in the last step.
+  const Vec2 velocity =
+      attention_.unyielding[agents_.group[other]] != 0
+          ? within_limits(agents_, other, agents_.preferred[other], simulation_.dt())
+          : agents_.velocity[other];
+  return {offset, velocity, agents_.radius[other], heeds(other, id, -offset) ? 0.5F : 1};
 }
 
 inline void Perception::add_neighbour(AgentId id, std::uint32_t slot, Surroundings& around) {
@@ -140,7 +144,10 @@ void Perception::add_within_a_step(AgentId id, std::span<const std::uint32_t> kn
                                    Surroundings& around) {
   const NeighbourGrid& grid = simulation_.neighbours();
   const Vec2 at = agents_.position[id];
-  const float reach = around.radius + around.max_speed * simulation_.dt() + longest_stride_;
+  // It needs its half of a gap to brake in, and some to spare.
+  const float braking = 1.5F * length_squared(around.velocity) / agents_.acceleration[id];
+  const float reach =
+      around.radius + around.max_speed * simulation_.dt() + longest_stride_ + braking;
   const float farthest = reach + simulation_.largest_radius();
   const float searched = known.size() > attention_.neighbours
                              ? length_squared(grid.at(known.back()) - at)

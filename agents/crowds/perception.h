@@ -17,6 +17,10 @@ struct Attention {
   float range = 0;
   std::vector<std::uint8_t> unyielding{};              ///< For each group.
   std::vector<std::pair<GroupId, GroupId>> ignored{};  ///< Neither of a pair avoids the other.
+
+  bool ignores(GroupId one, GroupId other) const {
+    return std::ranges::count(ignored, std::pair<GroupId, GroupId>(std::minmax(one, other))) > 0;
+  }
 };
 
 /// What others read of an agent. Copies by the grid's slots keep neighbours together in memory.
@@ -45,8 +49,8 @@ class Perception {
   /// `reach` is as below.
   bool in_heap(std::uint32_t own_slot, float reach) const;
 
-  /// Of the agent in a slot of the grid: its nearest, and any other that it could touch within the
-  /// step. `reach` is its own, kept from step to step; see NearestSearch::find().
+  /// Of the agent in a slot of the grid: its nearest, and any other that it could touch before it
+  /// can stop. `reach` is its own, kept from step to step; see NearestSearch::find().
   void add_neighbours(std::uint32_t own_slot, float& reach, Surroundings& around);
 
   /// The neighbours just added, in their order.

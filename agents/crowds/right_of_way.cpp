@@ -13,6 +13,7 @@ constexpr float kEarshot = 3;
 constexpr float kPath = 1.8F;
 
 constexpr float kSameWay = 0.7F;  // a cosine
+constexpr float kAside = 1;       // for each step back
 
 // One claims the way when it has lacked this share of its speed for so many beats, within so many
 // radii of a wall.
@@ -81,7 +82,7 @@ void RightOfWay::listen(const Simulation& simulation, const Walker& walker, Stan
     if (!is_live(simulation, other.heard)) continue;
     own.heard = std::max(own.heard, other.heard);
     const bool retreats = other.yielding > 0;
-    const Vec2 push = retreats ? other.retreat : unit(agents.preferred[id]);
+    const Vec2 push = retreats ? other.back : unit(agents.preferred[id]);
     if (!retreats && other.claim > own.claim && dot(heading, push) > kSameWay &&
         bound_alike(agents, walker.id, id)) {
       own.claim = other.claim;
@@ -94,7 +95,9 @@ void RightOfWay::listen(const Simulation& simulation, const Walker& walker, Stan
     if ((retreats ? other.heard : other.claim) > own.claim && time >= own.yielding && in_its_path &&
         dot(heading, push) <= 0) {
       own.yielding = time;
-      own.retreat = unit(push + left_of(push) * std::copysign(1.0F, aside));
+      // Back is the way that it came, so a retreat follows a passage however long, and round bends.
+      own.back = unit(push - heading);
+      own.retreat = unit(own.back + left_of(own.back) * std::copysign(kAside, aside));
     }
   }
 }
@@ -103,7 +106,7 @@ std::optional<Vec2> RightOfWay::negotiate(const Simulation& simulation, const Wa
                                           News& news) const {
   const Agents& agents = simulation.agents();
   const AgentId id = walker.id;
-  const float dt = simulation.dt();
+  const float dt = simulation.dt() * walker.around.hold;
   const float patience = kPatience * beat_;
   Standing own = standings_[id];
   own.yielding = std::max(own.yielding - dt, 0.0F);
@@ -117,7 +120,7 @@ std::optional<Vec2> RightOfWay::negotiate(const Simulation& simulation, const Wa
   if (is_live(simulation, latest_)) listen(simulation, walker, own);
   // In the open, going round is quicker than taking turns.
   if (own.heard == 0 && own.stuck >= patience &&
-      (simulation.steps() + id) % kStepsBetweenLooks == 0 &&
+      (walker.around.hold > 1 || (simulation.steps() + id) % kStepsBetweenLooks == 0) &&
       !simulation.world().fits(agents.place(id), kHemmedIn * walker.around.radius) &&
       is_opposed(simulation, walker)) {
     // A long passage takes a long turn to clear.

@@ -22,7 +22,8 @@ class RightOfWay {
   struct Standing {
     Claim claim = 0;
     Claim heard = 0;     ///< The longest that it knows of, whoever holds it.
-    Vec2 retreat{};      ///< A unit vector.
+    Vec2 back{};         ///< A unit vector, which those behind it take up.
+    Vec2 retreat{};      ///< The same, turned out of the path.
     float yielding = 0;  ///< The time for which it will go on retreating.
     float stuck = 0;     ///< The time held up, less the time since.
     int lapses = 0;      ///< Of claims that have left it stuck.

@@ -23,7 +23,8 @@ class SocialForce final : public Avoider {
   float wall_range(float /*max_speed*/) const override { return 6 * forces_.wall_falloff; }
 
   Vec2 choose(const Surroundings& around, Random& /*random*/) override {
-    const float relaxation = std::max(forces_.relaxation, horizons_.step);
+    const float step = horizons_.step * around.hold;
+    const float relaxation = std::max(forces_.relaxation, step);
     Vec2 force = (around.preferred - around.velocity) / relaxation + from_walls(around);
     const Vec2 heading = unit(around.preferred);
     // One who would stand lets others stand by it, or a crowd at rest would spread for ever.
@@ -34,7 +35,7 @@ class SocialForce final : public Avoider {
       const bool still = length_squared(around.velocity_of(i)) < square(kStill * around.speed);
       force += from_other(around, i) * ((seen ? 1 : kWeightBehind) * (still ? eagerness : 1));
     }
-    const Vec2 change = capped(force * horizons_.step, around.max_change);
+    const Vec2 change = capped(force * step, around.max_change);
     return capped(stopped(around, around.velocity + change), around.max_speed);
   }
 

@@ -41,6 +41,7 @@ struct Surroundings {
   float max_speed = 0;
   float max_change = kInfinity;  ///< Of the velocity, in one step.
   float foresight = 1;           ///< The share of its horizon that it looks ahead; ORCA only.
+  float hold = 1;                ///< The steps for which it may keep its choice.
 
   // The others, as columns for vector code. The first `solid` cannot be walked through.
   std::size_t count = 0;

@@ -54,7 +54,7 @@ bool has_room_to_pass(const Simulation& simulation, AgentId id, std::size_t cont
          simulation.world().walls(agents.surface[id]).clear(at, at, 2 * agents.radius[id]);
 }
 
-void find_contacts(const Simulation& simulation, AgentId id, float stride,
+void find_contacts(const Simulation& simulation, const Guard* guard, AgentId id, float stride,
                    std::vector<Contact>& contacts) {
   const Agents& agents = simulation.agents();
   const float radius = agents.radius[id];
@@ -65,6 +65,7 @@ void find_contacts(const Simulation& simulation, AgentId id, float stride,
     if (other.id == id || !agents.level_with(id, other.id)) return;
     const float gap = std::sqrt(other.distance_squared) - radius - agents.radius[other.id];
     if (gap >= 2 * stride) return;
+    if (guard != nullptr && guard->covers(agents.group[id], agents.group[other.id])) return;
     last = other.id;
     contacts.push_back({way_to(id, other), gap / 2,
                         kGive * std::min(radius, agents.radius[other.id]),
@@ -139,7 +140,7 @@ Vec2 nearest_allowed(const World& world, Place place, float radius, Vec2 wanted,
 
 }  // namespace
 
-Vec2 past_agents(const Simulation& simulation, AgentId id, Vec2 step,
+Vec2 past_agents(const Simulation& simulation, const Guard* guard, AgentId id, Vec2 step,
                  std::vector<Contact>& contacts) {
   const Agents& agents = simulation.agents();
   const float radius = agents.radius[id];
@@ -149,7 +150,7 @@ Vec2 past_agents(const Simulation& simulation, AgentId id, Vec2 step,
     return step + random_in_disc(random, 2 * longest);
   }
   const float stride = std::min(longest, length(step) + kGive * radius);
-  find_contacts(simulation, id, stride, contacts);
+  find_contacts(simulation, guard, id, stride, contacts);
   if (contacts.empty()) return step;
   if (std::ranges::any_of(contacts, &Contact::yields) &&
       has_room_to_pass(simulation, id, contacts.size())) {

@@ -42,11 +42,9 @@ TEST(GeneratedWorlds, TwoCrowdsSwapPlacesWithEachAvoider) {
                             clusters ? "avoidance.cluster=['a', 'b']" : "avoidance.cluster=[]"}));
       EXPECT_EQ(finish_within_walls(run, world), "") << avoider << ' ' << world;
       if (run.metric("arrived") < 1) jammed.push_back(seed);
-      EXPECT_LE(run.metric("deepest_overlap"), collisions ? world.radius / 2 : 0)
-          << avoider << ' ' << world;
+      EXPECT_EQ(run.metric("deepest_overlap"), 0) << avoider << ' ' << world;
     }
-    // One in twenty, rounded up: crowds that meet on a long ramp of one lane may run out of time.
-    EXPECT_LE(jammed.size(), (seeds.size() + 19) / 20)
+    EXPECT_LE(jammed.size(), seeds.size() / 20)
         << avoider << ' ' << ::testing::PrintToString(jammed);
   }
 }
@@ -120,12 +118,60 @@ TEST(CrowdDefaults, OpposingCrowdsPassANarrowPassageWithoutOverlap) {
   };
   for (const char* avoider : kAvoiders) {
     SCOPED_TRACE(avoider);
-    const auto [on_time, overlap] = run({avoider, "collisions=true"});
-    EXPECT_EQ(on_time, 1);
-    EXPECT_LT(overlap, 0.1);
+    EXPECT_EQ(run({avoider, "collisions=true"}), std::pair(1.0, 0.0));
     EXPECT_EQ(run({avoider, "avoidance.cluster=['east', 'west']"}), std::pair(1.0, 0.0));
   }
   EXPECT_LT(run({kAvoiders[2], "avoidance.right_of_way=0"}).first, 1);
+}
+
+TEST(CrowdDefaults, NobodyOverlapsWhateverKeepsThemFromAvoiding) {
+  const std::string crossing = R"(
+    steps = 150
+    group = [{ name = "a", behaviour = "walk", count = 40, start.box = [3, 7, 9, 13], goal = [18, 10] },
+             { name = "b", behaviour = "walk", count = 40, start.box = [11, 7, 17, 13], goal = [2, 10] }])";
+  const std::vector<std::vector<std::string>> causes{
+      {"collisions=true"},
+      {"group.a.acceleration=0.5", "group.b.acceleration=1"},
+      {"group.a.count=4", "group.a.radius=1", "group.a.speed=4", "group.a.acceleration=2"},
+      {"avoidance.unyielding='a'"},
+      {"avoidance.unyielding=['a', 'b']"},
+      {"world.mover={ path = [[10, 3], [10, 19]], radius = 2, speed = 1 }"},
+      {"robots={}"},
+      {"world.periodic=true", "group.a.goal={ heading = 180 }", "group.b.goal={ heading = 0 }",
+       "avoidance.unyielding='a'"},
+      {"avoidance.cluster=['a', 'b']", "avoidance.reaction=1"}};
+  for (const std::vector<std::string>& cause : causes) {
+    SceneRun run(yard_of(crossing, cause));
+    EXPECT_EQ(run.finish().metric("deepest_overlap"), 0) << ::testing::PrintToString(cause);
+  }
+  EXPECT_EQ(SceneRun(shipped_scene("police-line")).finish().metric("deepest_overlap"), 0);
+}
+
+TEST(CrowdDefaults, VehiclesThatMeetInOneLaneBrakeInTime) {
+  SceneRun run(yard_of(R"(
+    steps = 400
+    group = { behaviour = "walk", count = 2, radius = 1, speed = 4, acceleration = 0.5, start.points = [[10, 1.5], [140, 1.5]], goal.points = [[140, 1.5], [10, 1.5]] })",
+                       {"world.size=[150, 3]", "avoidance.right_of_way=0"}));
+  const Agents& agents = run.simulation.agents();
+  while (!run.simulation.over()) {
+    const float before = agents.velocity[0].x;
+    run.simulation.step();
+    ASSERT_NEAR(agents.velocity[0].x, before, 0.06F) << run.simulation.steps();
+  }
+  EXPECT_EQ(run.metric("deepest_overlap"), 0);
+  EXPECT_EQ(run.metric("bumps"), 0);
+  EXPECT_LT(distance(agents.position[0], agents.position[1]), 5);
+}
+
+TEST(CrowdDefaults, ThoseWhoDoNotAvoidEachOtherStillCollideAndGetPast) {
+  for (const char* key : {"avoidance.ignore=[['a', 'a']]", "avoidance.unyielding='a'"}) {
+    SceneRun run(yard_of(R"(
+      steps = 200
+      group = { name = "a", behaviour = "walk", count = 2, start.points = [[5, 10], [15, 10]], goal.points = [[15, 10], [5, 10]] })",
+                         {"collisions=true", key}));
+    EXPECT_EQ(run.finish().metric("arrived"), 1) << key;
+    EXPECT_LT(run.metric("deepest_overlap"), 0.1) << key;
+  }
 }
 
 TEST(CrowdDefaults, AWalkerPassesADoorLittleWiderThanItself) {
@@ -196,16 +242,16 @@ TEST(CrowdDefaults, ALargeBodyIsAvoidedThoughManySmallOnesAreNearer) {
   EXPECT_EQ(run.finish().metric("overlaps"), 0);
 }
 
-TEST(Orca, AHastyWalkerComesUpToALineThatBlocksItSooner) {
-  const auto reached = [](const char* haste) {
+TEST(Orca, HasteGetsADenseCrowdAcrossASquareFaster) {
+  const auto speed = [](const std::vector<std::string>& overrides) {
     SceneRun run(yard_of(R"(
-      steps = 30
-      group = [{ behaviour = "walk", start = [8, 10], goal.heading = 0 },
-               { behaviour = "stand", count = 21, start.line = [[10, 5], [10, 15]] }])",
-                         {haste, "avoidance.sidestep=0", "avoidance.whim=0"}));
-    return run.finish().simulation.agents().position[0].x;
+      steps = 80
+      group = { behaviour = "walk", count = 400, start = "anywhere", goal = "anywhere", then = "again" })",
+                         overrides));
+    EXPECT_EQ(run.finish().metric("overlaps"), 0);
+    return run.metric("mean_speed");
   };
-  EXPECT_GT(reached("avoidance.haste=0.9"), reached("avoidance.haste=0") + 0.1F);
+  EXPECT_GT(speed({}), 1.1 * speed({"avoidance.haste=0"}));
 }
 
 TEST(Proxies, ApproachAvoidanceMakesOneWhoIsDrawnNearWaver) {

@@ -306,6 +306,25 @@ TEST(Coasting, NobodySleepsIntoABodyOrAMover) {
             1.21F);
 }
 
+TEST(Coasting, AJamDecidesOnlyOnTheBeatsAndThoseAtRestSleep) {
+  const std::string text =
+      "world.obstacle = { box = [9.9, 0, 10.1, 4.4], repeat = [1, 2], pitch = [0, 5.6] }" +
+      walkers("a", "count = 60\nstart.box = [5, 1, 9.5, 9]\ngoal.grid = [12, 1, 19, 9]");
+  SceneRun jam(room(text, {"avoidance.cluster='a'"}));
+  const auto decisions_in = [&](int steps) {
+    const double before = jam.metric("decisions");
+    for (int step = 0; step < steps; ++step) jam.simulation.step();
+    return (jam.metric("decisions") - before) / (60 * steps);
+  };
+  EXPECT_LT(decisions_in(100), 0.4);
+  EXPECT_EQ(jam.finish().metric("arrived"), 1);
+  EXPECT_EQ(jam.metric("deepest_overlap"), 0);
+  SceneRun alone(room(text));
+  EXPECT_LT(jam.metric("mean_travel_time"), 1.25 * alone.finish().metric("mean_travel_time"));
+  decisions_in(100);
+  EXPECT_LT(decisions_in(100), 0.11);
+}
+
 TEST(Clusters, SplitBeforeAnOpposingFlow) {
   SceneRun running(
       room(stream() + walkers("b",
@@ -325,16 +344,19 @@ TEST(Clusters, SplitBeforeAnOpposingFlow) {
 }
 
 TEST(CrowdMeasures, AFileThroughADoorHasTheFlowAndTheTimesOfItsSpacing) {
-  SceneRun running(room(
-      walkers(
-          "a",
-          "count = 5\nspeed = 1\nstart.line = [[1, 5], [9, 5]]\ngoal.line = [[11, 5], [19, 5]]"),
-      {"crowd.doors=[[10, 3, 10, 7]]", "avoidance.horizon=2"}));
+  const std::string text = walkers(
+      "a", "count = 5\nspeed = 1\nstart.line = [[1, 5], [9, 5]]\ngoal.line = [[11, 5], [19, 5]]");
+  const std::string door = "crowd.doors=[[10, 3, 10, 7]]";
+  SceneRun running(room(text, {door, "avoidance.ignore=[['a', 'a']]"}));
   EXPECT_NEAR(running.finish().metric("flow"), 0.5 / 4, 0.002);
-  EXPECT_NEAR(running.metric("mean_travel_time"), 9.55, 0.1);
-  EXPECT_NEAR(running.metric("free_travel_time"), 9.55, 0.1);
-  EXPECT_NEAR(running.metric("mean_speed"), 1, 0.01);
+  EXPECT_NEAR(running.metric("mean_travel_time"), 9.55, 0.051);
+  EXPECT_NEAR(running.metric("free_travel_time"), 9.55, 0.051);
+  EXPECT_NEAR(running.metric("mean_speed"), 1, 0.001);
   EXPECT_NEAR(running.metric("density"), 5.0 / 200, 1e-6);
+  // Under ORCA each starts behind one who stands, and takes four steps to gather speed.
+  SceneRun avoiding(room(text, {door}));
+  EXPECT_NEAR(avoiding.finish().metric("flow"), 0.5 / 4, 0.002);
+  EXPECT_NEAR(avoiding.metric("mean_travel_time") - running.metric("mean_travel_time"), 0.1, 0.1);
 }
 
 // Five walkers pass any place 2 s apart.

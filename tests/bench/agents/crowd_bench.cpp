@@ -121,6 +121,14 @@ BENCHMARK_CAPTURE(levels_of_detail, LargeTown, "town", {"planner.method=oracle"}
 BENCHMARK_CAPTURE(levels_of_detail, LargeStadium, "stadium", {"avoidance.method=orca"})
     ->UseManualTime();
 BENCHMARK_CAPTURE(levels_of_detail, LargeCrosswalk, "crosswalk", {})->UseManualTime();
+BENCHMARK_CAPTURE(levels_of_detail, LargeCircle, "circle", {})->UseManualTime();
+BENCHMARK_CAPTURE(levels_of_detail, LargeEvacuation, "evacuation", {})->UseManualTime();
+BENCHMARK_CAPTURE(levels_of_detail, LargeTwoDoors, "two-doors", {"planner.method=oracle"})
+    ->UseManualTime();
+BENCHMARK_CAPTURE(levels_of_detail, LargeTradeShow, "trade-show", {"planner.method=oracle"})
+    ->UseManualTime();
+BENCHMARK_CAPTURE(levels_of_detail, LargeVehicles, "vehicles", {"planner.method=oracle"})
+    ->UseManualTime();
 BENCHMARK_CAPTURE(city, LargeOneThread, 1)->UseManualTime();
 BENCHMARK_CAPTURE(city, LargeTwoThreads, 2)->UseManualTime();
 
