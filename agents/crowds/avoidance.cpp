@@ -66,6 +66,19 @@ class Avoidance final : public Stage, public Guard {
     clusters_.dissolve_all(simulation.agents());
   }
 
+  void agent_added(Simulation& /*simulation*/, AgentId id) override {
+    for (Worker& worker : workers_) right_of_way_.take_in(worker.news);  // some may be of that id
+    right_of_way_.renew(id);
+    impatience_.renew(id);
+    bursts_.renew(id);
+    clusters_.renew(id);
+    coasting_.renew(id);
+    renew_entries(id, reaches_);
+  }
+
+  void agent_changed(Simulation& simulation, AgentId id) override { wake(simulation.agents(), id); }
+  void agent_removed(Simulation& simulation, AgentId id) override { wake(simulation.agents(), id); }
+
   Phase phase() const override { return Phase::avoidance; }
 
   void adjust(Simulation& simulation) override {
@@ -205,7 +218,7 @@ class Avoidance final : public Stage, public Guard {
     const std::optional<Vec2> retreat =
         right_of_way_.retreat(simulation,
                               {id, preferred, frustration, around, worker.perception.met(),
-                               simulation.navigator_of(agents.group[id], worker.number)},
+                               simulation.navigator_for(id, worker.number)},
                               worker.news);
     around.foresight = barred ? 1 : 1 - haste_ * frustration;
     around.preferred =

@@ -37,6 +37,8 @@ class Bursts {
     return overlaps >= 3;
   }
 
+  void renew(AgentId id) { renew_entries(id, velocities_); }
+
  private:
   std::vector<Vec2> velocities_;  // zero for one who is in no heap
 };

@@ -57,13 +57,12 @@ class Huddle {
 }  // namespace
 
 Clusters::Clusters(ClusterOptions options, AgentId agents)
-    : options_(std::move(options)), held_(agents), places_(agents), marks_(agents) {
-  members_.reserve(agents);
-}
+    : options_(std::move(options)), held_(agents), places_(agents), marks_(agents) {}
 
 void Clusters::form(Simulation& simulation, const Proxies& proxies, std::span<const Body> bodies) {
   bodies_ = bodies;
   const Agents& agents = simulation.agents();
+  members_.reserve(agents.size());
   items_.clear();
   for (AgentId id = 0; id < agents.size(); ++id) {
     if (!agents.present(id) || !admits(agents, id) || !cruises(agents, id, options_)) continue;

@@ -69,6 +69,9 @@ class Clusters {
   void dissolve(Agents& agents, Cluster& cluster);
   void dissolve_all(Agents& agents);
 
+  /// For an agent that is in none.
+  void renew(AgentId id) { renew_entries(id, held_, places_, marks_); }
+
  private:
   // Its coordinates are x, y, the preferred velocity and the group, scaled so that a cluster spans
   // at most 1.

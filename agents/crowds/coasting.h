@@ -55,6 +55,8 @@ class Coasting {
   /// number.
   std::size_t carry_on(Agents& agents, std::span<const std::uint8_t> held);
 
+  void renew(AgentId id) { renew_entries(id, sleeps_); }
+
  private:
   std::uint32_t steps_;
   std::uint32_t beats_;

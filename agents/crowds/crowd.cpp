@@ -86,6 +86,11 @@ class Crowd final : public Stage {
     if (!cordons_.empty()) breaches_.settle(simulation.agents());
   }
 
+  void agent_added(Simulation& /*simulation*/, AgentId id) override {
+    passages_.renew(id);
+    breaches_.renew(id);
+  }
+
   void report(const Simulation& simulation, Report& report) const override {
     double planned = 0;
     for (const Walk* walk : walks_) planned += static_cast<double>(walk->trips_planned());
@@ -118,9 +123,8 @@ class Crowd final : public Stage {
   void judge(Simulation& simulation, const Trip& trip) {
     const Agents& agents = simulation.agents();
     Budget unlimited(Limit{});
-    const std::vector<Place> way =
-        simulation.navigator_of(agents.group[trip.id])
-            .path(trip.from, trip.to, agents.radius[trip.id], {}, unlimited);
+    const std::vector<Place> way = simulation.navigator_for(trip.id).path(
+        trip.from, trip.to, agents.radius[trip.id], {}, unlimited);
     float way_length = way.empty() ? distance(trip.from.at, trip.to.at) : 0;
     for (std::size_t i = 1; i < way.size(); ++i) way_length += distance(way[i - 1].at, way[i].at);
     const float free_time = std::max(way_length / agents.speed[trip.id], simulation.dt());
@@ -194,7 +198,8 @@ class Crowd final : public Stage {
 
   void watch_cordon(const Simulation& simulation, GroupId cordon) {
     const Agents& agents = simulation.agents();
-    const std::vector<AgentId>& line = simulation.group(cordon).members;
+    std::vector<AgentId> line = simulation.group(cordon).members;
+    std::erase_if(line, [&](AgentId id) { return agents.presence[id] == Presence::removed; });
     for_each_stride(simulation, [&](AgentId id, const Segment& stride) {
       if (std::ranges::count(cordons_, agents.group[id]) > 0) return;
       for (std::size_t i = 1; i < line.size(); ++i) {

@@ -22,6 +22,13 @@ void GateCount::add(AgentId id, std::size_t gate, int way, const Segment& line, 
   }
 }
 
+void GateCount::renew(AgentId id) {
+  const std::uint32_t passages = id < agents_.size() ? agents_[id].passages : 0;
+  past_passages_ += passages;
+  past_through_ += passages > 0 ? 1 : 0;
+  renew_entries(id, agents_);
+}
+
 void GateCount::settle(const Agents& agents) {
   constexpr float kClearRadii = 4;
   for (AgentId id = 0; Record & record : agents_) {
@@ -32,13 +39,14 @@ void GateCount::settle(const Agents& agents) {
 }
 
 std::size_t GateCount::passages() const {
-  std::size_t all = 0;
+  std::size_t all = past_passages_;
   for (const Record& record : agents_) all += record.passages;
   return all;
 }
 
 std::size_t GateCount::agents_through() const {
-  return std::ranges::count_if(agents_, [](const Record& record) { return record.passages > 0; });
+  return past_through_ +
+         std::ranges::count_if(agents_, [](const Record& record) { return record.passages > 0; });
 }
 
 }  // namespace chase::agents

@@ -25,6 +25,9 @@ class GateCount {
   /// An agent, now at `at`, has crossed `line`, which is a gate or a part of one.
   void add(AgentId id, std::size_t gate, int way, const Segment& line, Vec2 at);
 
+  /// For an agent that has been added. The passages of one that had its id stay in the sums.
+  void renew(AgentId id);
+
   /// Call it after each step. It makes final the passages of those who are clear, or have left.
   void settle(const Agents& agents);
 
@@ -41,6 +44,8 @@ class GateCount {
   };
 
   std::vector<Record> agents_;
+  std::size_t past_passages_ = 0;
+  std::size_t past_through_ = 0;
 };
 
 }  // namespace chase::agents

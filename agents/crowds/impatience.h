@@ -57,6 +57,8 @@ class Impatience {
   /// For each agent, the share of its preferred speed that it has lately lacked.
   std::span<const float> frustrations() const { return frustrations_; }
 
+  void renew(AgentId id) { renew_entries(id, frustrations_, random_turns_); }
+
  private:
   static constexpr float kCalm = 0.02F;
   static constexpr float kSmallAngle = 0.05F;

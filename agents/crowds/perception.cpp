@@ -1,6 +1,5 @@
 #include "agents/crowds/perception.h"
 
-#include "agents/crowds/physique.h"
 #include "agents/simulation/motion.h"
 
 namespace chase::agents {
@@ -49,8 +48,7 @@ Perception::Perception(const Simulation& simulation, const Attention& attention,
       attention_(attention),
       bodies_(bodies),
       selective_(simulation.world().has_storeys() || !attention.ignored.empty() ||
-                 std::ranges::count(attention.unyielding, 1) > 0),
-      longest_stride_(longest_stride(simulation.scene())) {
+                 std::ranges::count(attention.unyielding, 1) > 0) {
   for (const Group& group : simulation.groups()) {
     const bool all_round = group.plan.view_angle >= radians(360);
     view_cosines_.push_back(all_round ? -2 : std::cos(group.plan.view_angle / 2));
@@ -147,7 +145,7 @@ void Perception::add_within_a_step(AgentId id, std::span<const std::uint32_t> kn
   // It needs its half of a gap to brake in, and some to spare.
   const float braking = 1.5F * length_squared(around.velocity) / agents_.acceleration[id];
   const float reach =
-      around.radius + around.max_speed * simulation_.dt() + longest_stride_ + braking;
+      around.radius + around.max_speed * simulation_.dt() + simulation_.longest_stride() + braking;
   const float farthest = reach + simulation_.largest_radius();
   const float searched = known.size() > attention_.neighbours
                              ? length_squared(grid.at(known.back()) - at)

@@ -83,7 +83,6 @@ class Perception {
   const std::vector<Body>& bodies_;
   std::vector<float> view_cosines_;  // of half of each group's angle
   bool selective_;                   // false if everybody heeds everybody
-  float longest_stride_;
   NearestSearch search_;
   std::array<AgentId, Surroundings::kMostOthers> met_{};
   std::size_t met_count_ = 0;

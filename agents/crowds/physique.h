@@ -9,12 +9,14 @@ namespace chase::agents {
 inline Physique finest_physique(const Scene& scene) {
   float radius = kInfinity;
   double rate = 0;
+  // If all groups are empty, a host program will fill them.
+  const bool any = std::ranges::any_of(scene.groups, &GroupPlan::count);
   for (const GroupPlan& group : scene.groups) {
-    if (group.count == 0) continue;
+    if (any && group.count == 0) continue;
     radius = std::min(radius, group.radius);
     rate = std::max<double>(rate, group.speed / group.radius);
   }
-  return radius < kInfinity ? Physique{radius, rate * radius} : Physique{};
+  return {radius, rate * radius};
 }
 
 /// What a quantity that suits a person, in metres and seconds, is for another body.
@@ -24,14 +26,5 @@ inline float fitted(float quantity, Dimension dimension, Physique body) {
 
 inline constexpr Dimension kArea{.length = 2};
 inline constexpr Dimension kDensity{.length = -2};
-
-/// The farthest that any agent can go in a step.
-inline float longest_stride(const Scene& scene) {
-  float speed = 0;
-  for (const GroupPlan& group : scene.groups) {
-    speed = std::max({speed, group.speed * (1 + group.speed_spread), group.max_speed});
-  }
-  return speed * scene.step;
-}
 
 }  // namespace chase::agents

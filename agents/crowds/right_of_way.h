@@ -57,6 +57,8 @@ class RightOfWay {
   /// Empties `news`. Call it between steps.
   void take_in(News& news);
 
+  void renew(AgentId id) { renew_entries(id, standings_, involved_); }
+
  private:
   static bool is_live(const Simulation& simulation, Claim claim) {
     return claim >> 32 > simulation.steps();

@@ -13,6 +13,8 @@ class Boids final : public Behaviour {
     return rules_.steer(simulation, turn.id, cruise(simulation, turn));
   }
 
+  void agent_joined(Simulation& /*simulation*/, AgentId /*id*/) override {}
+
   void report(const Simulation& simulation, Report& report) const override {
     const Agents& agents = simulation.agents();
     double mates = 0;

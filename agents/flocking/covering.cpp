@@ -60,6 +60,13 @@ class Covering final : public Behaviour {
     if (trails_) trails_->reset(simulation);
   }
 
+  void agent_joined(Simulation& simulation, AgentId id) override {
+    const std::uint32_t rank = simulation.agents().rank[id];
+    renew_entries(rank, targets_);
+    rules_.renew(rank);
+    if (trails_) trails_->renew(rank);
+  }
+
   Status status(const Simulation& /*simulation*/) const override {
     return coverage_.complete() ? Status::done : Status::busy;
   }

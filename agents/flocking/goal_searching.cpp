@@ -65,12 +65,25 @@ class GoalSearching final : public Behaviour {
     if (trails_) trails_->reset(simulation);
   }
 
+  void agent_joined(Simulation& simulation, AgentId id) override {
+    const std::uint32_t rank = simulation.agents().rank[id];
+    renew_entries(rank, arrived_);
+    rules_.renew(rank);
+    if (trails_) trails_->renew(rank);
+    if (knows_) simulation.agents().route[id].go_to(goal_);
+    ++under_way_;
+  }
+
   Status status(const Simulation& /*simulation*/) const override {
     return under_way_ > 0 ? Status::busy : Status::done;
   }
 
-  void report(const Simulation& /*simulation*/, Report& report) const override {
-    const bool all = !times_.empty() && times_.size() == arrived_.size();
+  void report(const Simulation& simulation, Report& report) const override {
+    const auto has_arrived = [&](AgentId id) {
+      return arrived_[simulation.agents().rank[id]] != 0;
+    };
+    const bool all =
+        !times_.empty() && std::ranges::all_of(present_members(simulation, group_), has_arrived);
     report.set("found", times_.empty() ? 0 : 1);
     if (!times_.empty()) report.set("find_time", times_.front());
     report.set("boids_arrived", static_cast<double>(times_.size()));

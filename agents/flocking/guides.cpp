@@ -57,6 +57,7 @@ class GridGuide final : public Guide {
   }
 
   void world_changed(const Simulation& simulation) override { build(simulation); }
+  void renew(std::uint32_t rank) override { renew_entries(rank, paths_); }
   double setup_seconds(const Simulation& /*simulation*/) const override { return setup_seconds_; }
 
  private:

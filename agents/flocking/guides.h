@@ -18,6 +18,7 @@ class Guide {
   virtual bool finds_way() const { return true; }
 
   virtual void world_changed(const Simulation& /*simulation*/) {}
+  virtual void renew(std::uint32_t /*rank*/) {}  ///< For a boid that has joined the flock.
 
   /// What it took to make whatever it consults.
   virtual double setup_seconds(const Simulation& simulation) const = 0;

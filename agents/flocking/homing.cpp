@@ -17,11 +17,11 @@ class Homing final : public Behaviour {
         places_(Region(*arguments.given("goal"))),
         goals_(arguments.whole("goals")),
         arrival_(arguments.real("arrival")),
-        guide_(make_guide(context, arguments)) {
+        guide_(make_guide(context, arguments)),
+        no_stalls_(steps_in(context.simulation, arguments.real("stall")),
+                   arguments.real("progress")) {
     Simulation& simulation = context.simulation;
-    const std::uint32_t patience = steps_in(simulation, arguments.real("stall"));
-    boids_.assign(simulation.group(group_).members.size(),
-                  {Stalls(patience, arguments.real("progress"))});
+    boids_.assign(simulation.group(group_).members.size(), {no_stalls_});
     stuck_ = simulation.state_named("stuck");
     if (arguments.given("passages") != nullptr)
       rules_.add(simulation, passage_rule(context, arguments));
@@ -77,6 +77,18 @@ class Homing final : public Behaviour {
   void world_changed(Simulation& simulation) override {
     guide_->world_changed(simulation);
     rules_.reset(simulation);
+  }
+
+  void agent_joined(Simulation& simulation, AgentId id) override {
+    const std::uint32_t rank = simulation.agents().rank[id];
+    // The sums of a boid that had its rank stay in the metrics.
+    boids_.resize(simulation.group(group_).members.size(), {no_stalls_});
+    boids_[rank].stalls.restart();
+    boids_[rank].arrived = false;
+    guide_->renew(rank);
+    rules_.renew(rank);
+    simulation.agents().route[id].go_to(goal_);
+    ++under_way_;
   }
 
   Status status(const Simulation& /*simulation*/) const override {
@@ -136,6 +148,7 @@ class Homing final : public Behaviour {
   std::uint32_t goals_;
   float arrival_;
   std::unique_ptr<Guide> guide_;
+  Stalls no_stalls_;
   std::vector<Boid> boids_;
   std::uint8_t stuck_ = 0;
   Place goal_;

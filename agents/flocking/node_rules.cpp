@@ -34,6 +34,8 @@ class AreaRule final : public NodeRule {
     met_at_.assign(simulation.group(group_).members.size(), std::nullopt);
   }
 
+  void renew(std::uint32_t rank) override { renew_entries(rank, met_at_); }
+
   void meet(const Simulation& simulation, AgentId id, Posting /*posting*/) override {
     met_at_[simulation.agents().rank[id]] = simulation.steps();
   }
@@ -98,6 +100,10 @@ void NodeRules::reset(const Simulation& simulation) {
 
 void NodeRules::release(const Simulation& simulation) {
   for (const auto& rule : rules_) rule->release(simulation);
+}
+
+void NodeRules::renew(std::uint32_t rank) {
+  for (const auto& rule : rules_) rule->renew(rank);
 }
 
 void NodeRules::after_step(const Simulation& simulation) {

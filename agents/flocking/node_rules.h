@@ -33,6 +33,9 @@ class NodeRule {
   /// Lets every boid go. It is called after post(), and when the flock has a new goal.
   virtual void release(const Simulation& simulation) = 0;
 
+  /// For a boid that has joined the flock.
+  virtual void renew(std::uint32_t rank) = 0;
+
   /// After each step in which the node nearest to a boid is one of those.
   virtual void meet(const Simulation& simulation, AgentId id, Posting posting) = 0;
 
@@ -60,6 +63,7 @@ class NodeRules {
   /// Posts the rules on a new roadmap.
   void reset(const Simulation& simulation);
   void release(const Simulation& simulation);
+  void renew(std::uint32_t rank);
   void after_step(const Simulation& simulation);
 
   Conduct conduct(const Simulation& simulation, AgentId id) const;

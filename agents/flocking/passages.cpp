@@ -53,6 +53,8 @@ class PassageRule final : public NodeRule {
     queues_.assign(areas_.size(), {});
   }
 
+  void renew(std::uint32_t rank) override { renew_entries(rank, boids_); }
+
   void meet(const Simulation& simulation, AgentId id, Posting posting) override {
     Boid& own = boids_[simulation.agents().rank[id]];
     if (own.phase != Phase::free || own.passage == posting.tag ||

@@ -22,6 +22,9 @@ class Trails {
   /// Forgets everything, as for a new roadmap.
   void reset(const Simulation& simulation);
 
+  /// For a walker that has joined the group.
+  void renew(std::uint32_t rank) { renew_entries(rank, walkers_); }
+
   /// The velocity that a deciding walker wants. At a node it picks its next link.
   Vec2 walk(const Simulation& simulation, Turn& turn);
 

@@ -74,6 +74,8 @@ class Aero final : public Planner {
   std::optional<Vec2> aim(const Simulation& simulation, AgentId id, unsigned worker) override {
     const Agents& agents = simulation.agents();
     const GroupId group = agents.group[id];
+    // The links are too narrow for one that has outgrown its group.
+    if (agents.radius[id] > simulation.group(group).plan.radius) return std::nullopt;
     const Pilot::Traveller traveller{agents.place(id), agents.radius[id],
                                      preferences_[group].lane * lane_share(id), costs_[group],
                                      simulation.group(group).steering};
@@ -105,6 +107,10 @@ class Aero final : public Planner {
     past_ = events();
     lay_out(simulation);
     std::ranges::fill(journeys_, Journey{});
+  }
+
+  void renew(const Simulation& /*simulation*/, AgentId id) override {
+    renew_entries(id, journeys_, groups_);
   }
 
   void report(Report& report) const override {

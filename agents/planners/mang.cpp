@@ -221,7 +221,7 @@ class Mang final : public Planner {
       pieces_.push_back({mover.position, mover.position, mover.radius, site++});
     }
     pieces_.insert(pieces_.end(), walls_.begin(), walls_.end());
-    map_.label(pieces_, simulation.workers());
+    map_.label(pieces_, simulation.threads());
     graph_.extract(map_, agents.size());
   }
 
@@ -245,6 +245,13 @@ class Mang final : public Planner {
     map_ = VoronoiMap(simulation.world(), options_.pixel);
     walls_ = wall_sites(simulation.world().walls(), first_wall(simulation));
     std::ranges::fill(courses_, Course{});
+  }
+
+  void renew(const Simulation& simulation, AgentId id) override {
+    if (id == courses_.size()) {
+      for (SitePiece& wall : walls_) ++wall.site;  // they follow the agents
+    }
+    renew_entries(id, courses_, progress_);
   }
 
   void report(Report& report) const override {

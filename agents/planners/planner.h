@@ -23,6 +23,10 @@ class Planner {
   virtual std::optional<Vec2> aim(const Simulation& simulation, AgentId id, unsigned worker) = 0;
 
   virtual void world_changed(const Simulation& simulation) = 0;
+
+  /// Drops the plans of an agent that is new, or has been moved or changed.
+  virtual void renew(const Simulation& simulation, AgentId id) = 0;
+
   virtual void report(Report& report) const = 0;
   virtual void draw(const Simulation& simulation, Sketch& sketch) const = 0;
 };

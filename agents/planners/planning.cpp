@@ -37,7 +37,8 @@ class Planning final : public Stage {
       : planner_(std::move(planner)),
         preferences_(std::move(preferences)),
         radius_(static_cast<float>(finest_physique(simulation.scene()).radius)),
-        records_(simulation.agents().size()) {}
+        records_(simulation.agents().size()),
+        agents_(simulation.agents().size()) {}
 
   Phase phase() const override { return Phase::planning; }
 
@@ -59,6 +60,16 @@ class Planning final : public Stage {
     if (planner_) planner_->world_changed(simulation);
   }
 
+  void agent_added(Simulation& simulation, AgentId id) override {
+    records_.resize(simulation.agents().size());
+    ++agents_;
+    agent_changed(simulation, id);
+  }
+
+  void agent_changed(Simulation& simulation, AgentId id) override {
+    if (planner_) planner_->renew(simulation, id);
+  }
+
   void report(const Simulation& /*simulation*/, Report& report) const override {
     const auto total = [&](double Record::*field) {
       double sum = 0;
@@ -69,7 +80,7 @@ class Planning final : public Stage {
     report.set("mean_gap", total(&Record::gaps) / steps);
     report.set("close_calls", total(&Record::close_calls) / steps);
     report.set("mover_contacts", total(&Record::mover_contacts) / steps);
-    report.set("ascent", total(&Record::ascent) / static_cast<double>(records_.size()));
+    report.set("ascent", total(&Record::ascent) / agents_);
     report.set("too_steep", total(&Record::steep) / steps);
     if (!planner_) return;
     report.set("no_plan", total(&Record::lost) / total(&Record::planned));
@@ -127,6 +138,7 @@ class Planning final : public Stage {
   std::vector<RoutePreferences> preferences_;
   float radius_;
   std::vector<Record> records_;
+  double agents_;  // that there have been
 };
 
 }  // namespace

@@ -71,6 +71,14 @@ class Evade final : public Behaviour {
 
   void after_step(Simulation& simulation) override { referee_.judge(simulation); }
 
+  void agent_joined(Simulation& simulation, AgentId id) override {
+    renew_entries(id, beliefs_);
+    referee_.add(id);
+    simulation.agents().state[id] = hiding_;  // so that it chooses a place at once
+  }
+
+  void agent_removed(Simulation& /*simulation*/, AgentId id) override { referee_.remove(id); }
+
   Status status(const Simulation& /*simulation*/) const override {
     return referee_.all_caught() ? Status::done : Status::busy;
   }

@@ -73,8 +73,15 @@ class Pursue final : public Behaviour {
     visits_.resize(simulation.roadmap_of(group_).node_count());
   }
 
+  void agent_joined(Simulation& /*simulation*/, AgentId id) override {
+    renew_entries(id, beliefs_);
+  }
+  void agent_removed(Simulation& /*simulation*/, AgentId id) override {
+    renew_entries(id, beliefs_);
+  }
+
   void report(const Simulation& simulation, Report& report) const override {
-    const std::vector<AgentId>& team = simulation.group(group_).members;
+    const std::vector<AgentId> team = present_members(simulation, group_);
     report.set("team_size", static_cast<double>(team.size()));
     if (team.empty()) return;
     const auto chased = [&](AgentId id) { return beliefs_[id].steps_chasing; };
@@ -237,7 +244,7 @@ class Pursue final : public Behaviour {
   }
 
   void post_call(const Simulation& simulation) {
-    const std::vector<AgentId>& team = simulation.group(group_).members;
+    const std::vector<AgentId> team = present_members(simulation, group_);
     call_ = {};
     if (team.empty() || beliefs_[team.front()].target.id != kNoAgent) return;
     const Agents& agents = simulation.agents();

@@ -23,6 +23,18 @@ Referee::Referee(const GroupContext& context, const Arguments& arguments, Side h
   for (const AgentId id : context.simulation.group(context.group).members) records_.push_back({id});
 }
 
+void Referee::add(AgentId id) {
+  records_.insert(std::ranges::lower_bound(records_, id, {}, &Record::id), {id});
+}
+
+void Referee::remove(AgentId id) {
+  const auto record = std::ranges::lower_bound(records_, id, {}, &Record::id);
+  if (record == records_.end() || record->id != id) return;
+  removed_.add(*record);
+  caught_ -= record->caught ? 1 : 0;
+  records_.erase(record);
+}
+
 void Referee::watch(const Simulation& simulation, Record& record) const {
   const Agents& agents = simulation.agents();
   bool seen = false;
@@ -49,9 +61,12 @@ void Referee::watch(const Simulation& simulation, Record& record) const {
 void Referee::judge(Simulation& simulation) {
   const auto watch_block = [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
     for (const AgentId id : simulation.order().subspan(begin, end - begin)) {
-      // A group's ids are consecutive, and nobody joins evaders.
-      const std::size_t index = id - records_.front().id;
-      if (index < records_.size() && !records_[index].caught) watch(simulation, records_[index]);
+      if (id < records_.front().id || id > records_.back().id) continue;
+      // The ids are consecutive, unless a host program has added or removed some.
+      Record* record =
+          &records_[std::min<std::size_t>(id - records_.front().id, records_.size() - 1)];
+      if (record->id != id) record = &*std::ranges::lower_bound(records_, id, {}, &Record::id);
+      if (record->id == id && !record->caught) watch(simulation, *record);
     }
   };
   if (all_caught()) return;
@@ -68,26 +83,29 @@ void Referee::judge(Simulation& simulation) {
   }
 }
 
-void Referee::report(Report& report) const {
-  const auto caught = static_cast<double>(caught_);
-  const auto all = static_cast<double>(records_.size());
-  report.set("captured", caught);
-  report.set("left_evading", all - caught);
-  if (records_.empty()) return;
-  double to_capture = 0;
-  double free = 0;
-  double hidden = 0;
-  for (const Record& record : records_) {
-    if (record.caught) to_capture += record.steps_free;
-    free += record.steps_free;
-    hidden += record.steps_hidden;
+void Referee::Totals::add(const Record& record) {
+  ++all;
+  if (record.caught) {
+    ++caught;
+    steps_to_capture += record.steps_free;
   }
-  const auto [least, most] = std::ranges::minmax(records_, {}, &Record::steps_hidden);
-  report.set("share_captured", caught / all);
-  report.set("steps_to_capture", to_capture / caught);
-  report.set("least_steps_hidden", least.steps_hidden);
-  report.set("most_steps_hidden", most.steps_hidden);
-  report.set("share_hidden", hidden / free);
+  steps_free += record.steps_free;
+  steps_hidden += record.steps_hidden;
+  least_hidden = std::min(least_hidden, record.steps_hidden);
+  most_hidden = std::max(most_hidden, record.steps_hidden);
+}
+
+void Referee::report(Report& report) const {
+  Totals totals = removed_;
+  for (const Record& record : records_) totals.add(record);
+  report.set("captured", totals.caught);
+  report.set("left_evading", static_cast<double>(records_.size() - caught_));
+  if (totals.all == 0) return;
+  report.set("share_captured", totals.caught / totals.all);
+  report.set("steps_to_capture", totals.steps_to_capture / totals.caught);
+  report.set("least_steps_hidden", totals.least_hidden);
+  report.set("most_steps_hidden", totals.most_hidden);
+  report.set("share_hidden", totals.steps_hidden / totals.steps_free);
 }
 
 }  // namespace chase::agents

@@ -48,8 +48,9 @@ bool Navigator::plan(Route& route, const Walker& walker) {
   route.ahead.clear();
   if (route.next == kNoNode || !roadmap_.connected(route.next, route.last)) return false;
   const Steering& steering = walker.steering;
-  if (steering.routing == Routing::oracle && steering.weights == nullptr) return true;
-  if (!search().find_path(route.next, route.last, steering.routing, steering.weights, walker.budget,
+  const ArcWeights* weights = weights_.value_or(steering.weights);
+  if (steering.routing == Routing::oracle && weights == nullptr) return true;
+  if (!search().find_path(route.next, route.last, steering.routing, weights, walker.budget,
                           route.ahead)) {
     return false;
   }

@@ -53,6 +53,13 @@ class Navigator {
  public:
   explicit Navigator(const Roadmap& roadmap) : roadmap_(roadmap) {}
 
+  /// For agents whose Steering has the weights of another roadmap. `weights`, which may be null,
+  /// take their place.
+  Navigator(const Roadmap& roadmap, const ArcWeights* weights)
+      : roadmap_(roadmap), weights_(weights) {}
+
+  const Roadmap& roadmap() const { return roadmap_; }
+
   /// Where a disc should head now; its own position if there is nowhere to go. Call it each step.
   Vec2 aim(Route& route, Place at, float radius, const Steering& steering, Budget& budget) {
     if (route.state == Route::State::idle) return at.at;
@@ -88,6 +95,7 @@ class Navigator {
   bool short_cut(const Walker& walker, Place to) const;
 
   const Roadmap& roadmap_;
+  std::optional<const ArcWeights*> weights_;
   std::optional<RoadmapSearch> search_;  // made at first use, which the oracle never needs
 };
 

@@ -11,16 +11,12 @@ namespace {
 // The weight of the newest reading in a velocity, which would otherwise be mostly noise.
 constexpr float kSmoothing = 0.2F;
 
-std::vector<AgentId> chosen_agents(const Simulation& simulation, const Setting* names) {
+std::vector<char> chosen_groups(const Simulation& simulation, const Setting* names) {
   std::vector<char> chosen(simulation.groups().size(), names == nullptr ? 1 : 0);
   if (names != nullptr) {
     for (const Setting* name : names->items()) chosen[find_group(simulation.scene(), *name)] = 1;
   }
-  std::vector<AgentId> ids;
-  for (AgentId id = 0; id < simulation.agents().size(); ++id) {
-    if (chosen[simulation.agents().group[id]] != 0) ids.push_back(id);
-  }
-  return ids;
+  return chosen;
 }
 
 void set_pose(Simulation& simulation, AgentId id, const Robots::Pose& pose, Vec2 velocity) {
@@ -35,15 +31,29 @@ void set_pose(Simulation& simulation, AgentId id, const Robots::Pose& pose, Vec2
 }  // namespace
 
 Robots::Robots(Simulation& simulation, const Arguments& arguments)
-    : turn_rate_(radians(arguments.real("turn_rate"))),
+    : groups_(chosen_groups(simulation, arguments.given("groups"))),
+      seed_(simulation.random().next()),
+      turn_rate_(radians(arguments.real("turn_rate"))),
       tolerance_(radians(arguments.real("tolerance"))),
       position_noise_(arguments.real("position_noise")),
       compass_noise_(radians(arguments.real("compass_noise"))) {
-  const std::uint64_t seed = simulation.random().next();
-  for (const AgentId id : chosen_agents(simulation, arguments.given("groups"))) {
-    const Pose pose{simulation.agents().place(id), simulation.agents().facing[id]};
-    robots_.push_back({.id = id, .noise = Random(seed, id), .real = pose, .sensed = pose});
-  }
+  for (AgentId id = 0; id < simulation.agents().size(); ++id) agent_added(simulation, id);
+}
+
+void Robots::agent_added(Simulation& simulation, AgentId id) {
+  if (groups_[simulation.agents().group[id]] == 0) return;
+  const Pose pose{simulation.agents().place(id), simulation.agents().facing[id]};
+  // An id stays with its group, so one that is not the greatest was a robot's before.
+  if (robots_.empty() || robots_.back().id < id) robots_.push_back({id, Random(seed_, id)});
+  Robot& robot = *std::ranges::lower_bound(robots_, id, {}, &Robot::id);
+  robot = {.id = id, .noise = robot.noise, .real = pose, .sensed = pose};
+}
+
+// Or a robot that has been carried off would take that for its own speed.
+void Robots::agent_changed(Simulation& simulation, AgentId id) {
+  const auto robot = std::ranges::lower_bound(robots_, id, {}, &Robot::id);
+  if (robot != robots_.end() && robot->id == id)
+    robot->sensed.place = simulation.agents().place(id);
 }
 
 void Robots::track(Simulation& simulation, AgentId id, Vec2 position, float heading) {

@@ -43,6 +43,8 @@ class Robots final : public Stage {
   Phase phase() const override { return Phase::motors; }
   void before_step(Simulation& simulation) override;
   void adjust(Simulation& simulation) override;
+  void agent_added(Simulation& simulation, AgentId id) override;
+  void agent_changed(Simulation& simulation, AgentId id) override;
   void report(const Simulation& simulation, Report& report) const override;
   void draw(const Simulation& simulation, Sketch& sketch) const override;
 
@@ -50,6 +52,8 @@ class Robots final : public Stage {
   void sense(const Simulation& simulation, Robot& robot) const;
   void command(const Simulation& simulation, Robot& robot) const;
 
+  std::vector<char> groups_;  // for each, whether its agents are robots
+  std::uint64_t seed_;
   std::vector<Robot> robots_;  // by id
   float turn_rate_;
   float tolerance_;

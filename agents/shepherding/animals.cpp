@@ -64,6 +64,10 @@ class Animals final : public Behaviour {
     return rules_.steer(simulation, turn.id, {}, fright, fright + wander + hunger);
   }
 
+  void agent_joined(Simulation& simulation, AgentId id) override {
+    renew_entries(simulation.agents().rank[id], wanders_, frights_);
+  }
+
  private:
   Vec2 from_threats(const Simulation& simulation, AgentId id) const {
     const Agents& agents = simulation.agents();

@@ -102,7 +102,13 @@ Shepherds::Shepherds(const GroupContext& context, const Arguments& arguments, co
                                         .radius = group.plan.radius,
                                         .nodes = arguments.whole("nodes"),
                                         .caution = arguments.real("caution")};
-  shepherds_.assign(group.members.size(), {Locomotion(style_, roadmap)});
+  newcomer_ = Shepherd{Locomotion(style_, roadmap)};
+  shepherds_.assign(group.members.size(), *newcomer_);
+}
+
+void Shepherds::agent_joined(Simulation& simulation, AgentId id) {
+  shepherds_.resize(simulation.group(group_).members.size(), *newcomer_);
+  shepherds_[simulation.agents().rank[id]] = *newcomer_;
 }
 
 void Shepherds::before_step(Simulation& simulation) {

@@ -17,6 +17,7 @@ class Shepherds final : public Behaviour {
   Vec2 decide(const Simulation& simulation, Turn& turn) override;
   void after_step(Simulation& simulation) override;
   void world_changed(Simulation& simulation) override;
+  void agent_joined(Simulation& simulation, AgentId id) override;
   Status status(const Simulation& /*simulation*/) const override { return task_->status(); }
   void report(const Simulation& simulation, Report& report) const override;
   void draw(const Simulation& simulation, Sketch& sketch) const override;
@@ -45,6 +46,7 @@ class Shepherds final : public Behaviour {
   Style style_;
   std::unique_ptr<Task> task_;
   States states_;
+  std::optional<Shepherd> newcomer_;
   std::vector<Shepherd> shepherds_;
   std::vector<Herd> herds_;
   std::vector<Drive> drives_;

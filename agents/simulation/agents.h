@@ -7,14 +7,15 @@
 
 namespace chase::agents {
 
-/// Agents count from 0, group by group, and keep their ids for the whole run.
+/// Agents count from 0, group by group, and keep their ids. One that a host program adds takes the
+/// id and the rank of a removed member of its group, or else the next ones.
 using AgentId = std::uint32_t;
 using GroupId = std::uint16_t;
 
 inline constexpr AgentId kNoAgent = ~AgentId{0};
 
 /// Only an agent that is present decides, moves, is seen and is in anybody's way.
-enum class Presence : std::uint8_t { present, caught, gone };
+enum class Presence : std::uint8_t { present, caught, gone, removed };
 
 /// A disc of a surface with no wall and no portal in it. Whoever stays inside need look for none.
 struct Clearing {
@@ -74,5 +75,12 @@ struct Agents {
            (feet < z[other] + height[other] && z[other] < feet + height[one]);
   }
 };
+
+/// Gives each array a blank entry at `index`, which may lie past its end.
+template <class... Entries>
+void renew_entries(std::size_t index, std::vector<Entries>&... arrays) {
+  (arrays.resize(std::max(arrays.size(), index + 1)), ...);
+  ((arrays[index] = Entries{}), ...);
+}
 
 }  // namespace chase::agents

@@ -47,8 +47,14 @@ class Part {
   /// The place for all that agents share: messages, captures, weights.
   virtual void after_step(Simulation& /*simulation*/) {}
 
-  /// An obstacle has come or gone. Nodes keep their ids, but arcs do not, and weights are reset.
+  /// An obstacle has come or gone. Forget all ids of nodes and arcs; weights are reset.
   virtual void world_changed(Simulation& /*simulation*/) {}
+
+  /// A host program has moved an agent of any group, or given it another radius or speed.
+  virtual void agent_changed(Simulation& /*simulation*/, AgentId /*id*/) {}
+
+  /// It has removed one of any group, which must never be brought back.
+  virtual void agent_removed(Simulation& /*simulation*/, AgentId /*id*/) {}
 
   virtual Status status(const Simulation& /*simulation*/) const { return Status::indifferent; }
 
@@ -69,7 +75,7 @@ struct Turn {
   Vec2& gaze;
   std::uint8_t& state;
   Budget& budget;
-  Navigator& navigator;  ///< On the roadmap of its group.
+  Navigator& navigator;  ///< Simulation::navigator_for() it.
 
   /// The decision is to head along `route` and nothing else, so a planner may choose the way.
   bool follows_route = false;
@@ -81,6 +87,10 @@ class Behaviour : public Part {
   /// The agent's preferred velocity. Calls run at once and in any order, so each may write only to
   /// `turn`, to what the behaviour keeps for this agent, and to this worker's scratch memory.
   virtual Vec2 decide(const Simulation& simulation, Turn& turn) = 0;
+
+  /// An agent has joined the group, with an id and a rank that are new or were a removed one's; see
+  /// renew_entries(). An exception refuses it, as this default does.
+  virtual void agent_joined(Simulation& simulation, AgentId id);
 };
 
 /// Works on all agents between their decisions and the move.
@@ -91,6 +101,9 @@ class Stage : public Part {
 
   virtual Phase phase() const = 0;
   virtual void adjust(Simulation& /*simulation*/) {}
+
+  /// A host program has added an agent, with an id that is new or was a removed one's.
+  virtual void agent_added(Simulation& /*simulation*/, AgentId /*id*/) {}
 };
 
 /// When a behaviour is made, all agents stand at their starts; only earlier groups have behaviours.

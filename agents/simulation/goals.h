@@ -18,22 +18,28 @@ class Goals {
   Place draw(const Simulation& simulation, std::size_t index, std::size_t count, float radius,
              Random& random) {
     const std::vector<Timeline::Version>& versions = simulation.timeline().versions();
-    if (std::exchange(asked_in_, simulation.world_version()) != simulation.world_version())
-      version_ = simulation.world_version();
-    for (std::size_t tried = 1; tried < versions.size();
-         ++tried, version_ = (version_ + 1) % versions.size()) {
-      if (const auto place =
-              region_.find(versions[version_].roadmap_for(radius), index, count, radius, random)) {
-        return *place;
-      }
+    const std::size_t now = simulation.world_version();
+    const std::size_t choices =
+        versions.size() + (simulation.version().world == versions[now].world ? 0 : 1);
+    if (std::exchange(asked_after_, simulation.world_changes()) != simulation.world_changes())
+      choice_ = 0;
+    const auto roadmap = [&]() -> const Roadmap& {
+      return (choice_ == 0 ? simulation.version() : versions[(now + choice_) % versions.size()])
+          .roadmap_for(radius);
+    };
+    for (std::size_t tried = 1; tried < choices; ++tried, choice_ = (choice_ + 1) % choices) {
+      if (const auto place = region_.find(roadmap(), index, count, radius, random)) return *place;
     }
-    return region_.place(versions[version_].roadmap_for(radius), index, count, radius, random);
+    return region_.place(roadmap(), index, count, radius, random);
   }
 
  private:
   Region region_;
-  std::size_t asked_in_ = 0;
-  std::size_t version_ = 0;  // the last that had room, since finding none takes long
+  std::uint64_t asked_after_ = 0;  // so many changes of the world
+
+  // The last world that had room, since finding none takes long. 0 is the present one, and those of
+  // the timeline follow in a round.
+  std::size_t choice_ = 0;
 };
 
 }  // namespace chase::agents

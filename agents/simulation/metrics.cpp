@@ -72,7 +72,9 @@ const std::vector<Metric>& loop_metrics() {
 std::vector<double> Simulation::plain_metrics() const {
   std::vector<double> values(scene_.metrics.size(), kNone);
   Slots own(loop_metrics(), values);
-  own.set("agents", agents_.size());
+  std::size_t count = 0;
+  for (const Group& group : groups_) count += group.members.size() - group.removed.size();
+  own.set("agents", static_cast<double>(count));
   own.set("roadmap_nodes", static_cast<double>(roadmap_->node_count()));
   own.set("steps", steps_);
   own.set("time", time());
@@ -96,7 +98,9 @@ std::vector<double> Simulation::plain_metrics() const {
 }
 
 void Simulation::sample_series() {
-  if (scene_.series.metrics.empty() || steps_ % scene_.series.every != 0) return;
+  if (scene_.series.metrics.empty() || steps_ % scene_.series.every != 0 || steps_ > scene_.steps) {
+    return;
+  }
   const std::vector<double> values = plain_metrics();
   for (const std::size_t metric : scene_.series.metrics) samples_.push_back(values[metric]);
 }

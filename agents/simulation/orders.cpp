@@ -5,12 +5,12 @@
 namespace chase::agents {
 namespace {
 
-Vec2 velocity_along(Simulation& simulation, AgentId id, Route& route) {
+Vec2 velocity_along(Simulation& simulation, AgentId id, Route& route, unsigned worker) {
   const Agents& agents = simulation.agents();
   const Steering& steering = simulation.group(agents.group[id]).steering;
   Budget unlimited(Limit{});
   return simulation.toward(
-      id, simulation.navigator_of(agents.group[id])
+      id, simulation.navigator_for(id, worker)
               .aim(route, agents.place(id), agents.radius[id], steering, unlimited));
 }
 
@@ -24,46 +24,47 @@ void Orders::add_to(Scene& scene) {
   scene.stages.push_back({entry, {}});
 }
 
-void Orders::steer(Simulation& simulation, AgentId id, Vec2 velocity) {
-  orders_[id] = {.velocity = velocity};
+void Orders::give(Simulation& simulation, AgentId id, Order order) {
+  renew_entries(id, orders_);
+  orders_[id] = std::move(order);
   simulation.agents().led[id] = 1;
+}
+
+void Orders::steer(Simulation& simulation, AgentId id, Vec2 velocity) {
+  give(simulation, id, {.velocity = velocity});
 }
 
 bool Orders::send(Simulation& simulation, AgentId id, Place goal) {
   Route route;
   route.go_to(goal);
-  velocity_along(simulation, id, route);
+  velocity_along(simulation, id, route, 0);
   if (route.unreachable()) return false;
-  orders_[id] = {.route = std::move(route), .group = simulation.agents().group[id]};
-  simulation.agents().led[id] = 1;
+  give(simulation, id, {.route = std::move(route), .group = simulation.agents().group[id]});
   return true;
-}
-
-void Orders::release(Simulation& simulation, AgentId id) {
-  orders_.erase(id);
-  simulation.agents().led[id] = 0;
 }
 
 void Orders::adjust(Simulation& simulation) {
   Agents& agents = simulation.agents();
-  for (auto& [id, order] : orders_) {
-    if (!agents.present(id)) continue;
-    if (std::exchange(order.group, agents.group[id]) != agents.group[id] &&
-        order.route.has_goal()) {
-      order.route.go_to(order.route.goal);
+  simulation.parallel(orders_.size(), [&](std::size_t begin, std::size_t end, unsigned worker) {
+    for (auto id = static_cast<AgentId>(begin); id < end; ++id) {
+      if (agents.led[id] == 0 || !agents.present(id)) continue;
+      Order& order = orders_[id];
+      if (std::exchange(order.group, agents.group[id]) != agents.group[id]) order.plan_again();
+      agents.chosen[id] = agents.preferred[id] =
+          order.route.has_goal() ? velocity_along(simulation, id, order.route, worker)
+                                 : capped(order.velocity, agents.max_speed[id]);
+      agents.follows_route[id] = 0;
+      agents.gaze[id] = {};
     }
-    agents.chosen[id] = agents.preferred[id] = order.route.has_goal()
-                                                   ? velocity_along(simulation, id, order.route)
-                                                   : capped(order.velocity, agents.max_speed[id]);
-    agents.follows_route[id] = 0;
-    agents.gaze[id] = {};
-  }
+  });
 }
 
 void Orders::world_changed(Simulation& /*simulation*/) {
-  for (auto& [id, order] : orders_) {
-    if (order.route.has_goal()) order.route.go_to(order.route.goal);
-  }
+  for (Order& order : orders_) order.plan_again();
+}
+
+void Orders::agent_changed(Simulation& /*simulation*/, AgentId id) {
+  if (id < orders_.size()) orders_[id].plan_again();
 }
 
 }  // namespace chase::agents

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <vector>
 
 #include "agents/simulation/simulation.h"
 
@@ -18,20 +18,27 @@ class Orders final : public Stage {
   /// False, with nothing changed, if no way leads there.
   bool send(Simulation& simulation, AgentId id, Place goal);
 
-  void release(Simulation& simulation, AgentId id);
+  static void release(Simulation& simulation, AgentId id) { simulation.agents().led[id] = 0; }
 
   Phase phase() const override { return Phase::orders; }
   void adjust(Simulation& simulation) override;
   void world_changed(Simulation& simulation) override;
+  void agent_changed(Simulation& simulation, AgentId id) override;
 
  private:
   struct Order {
     Vec2 velocity{};  // if the route has no goal
     Route route{};
     GroupId group = 0;  // whose roadmap the route is on
+
+    void plan_again() {
+      if (route.has_goal()) route.go_to(route.goal);
+    }
   };
 
-  std::map<AgentId, Order> orders_;
+  void give(Simulation& simulation, AgentId id, Order order);
+
+  std::vector<Order> orders_;  // by id; only those of agents that are led count
 };
 
 }  // namespace chase::agents

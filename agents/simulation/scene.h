@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "agents/simulation/behaviour.h"
@@ -91,7 +92,10 @@ Scene read_scene(const Setting& file);
 /// The files that the scene names for reading.
 std::vector<std::filesystem::path> input_files(const Scene& scene);
 
-/// The group that a value of the scene names. Fails, with the nearest name, if there is none.
+/// Throws std::invalid_argument, with the nearest name, if there is none.
+GroupId group_named(const Scene& scene, std::string_view name);
+
+/// The same for a value of the scene, which fails with its line.
 GroupId find_group(const Scene& scene, const Setting& name);
 
 /// Refuses a value that is neither a name nor a list of names.

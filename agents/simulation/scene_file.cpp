@@ -225,13 +225,22 @@ std::vector<std::filesystem::path> input_files(const Scene& scene) {
   return files;
 }
 
-GroupId find_group(const Scene& scene, const Setting& name) {
+GroupId group_named(const Scene& scene, std::string_view name) {
   std::vector<std::string> names;
   for (const GroupPlan& group : scene.groups) {
-    if (group.name == name.text()) return static_cast<GroupId>(names.size());
+    if (group.name == name) return static_cast<GroupId>(names.size());
     names.push_back(group.name);
   }
-  name.fail(unknown_name("group", name.text(), names));
+  throw std::invalid_argument(unknown_name("group", name, names));
+}
+
+GroupId find_group(const Scene& scene, const Setting& name) {
+  const std::string& text = name.text();
+  try {
+    return group_named(scene, text);
+  } catch (const std::invalid_argument& error) {
+    name.fail(error.what());
+  }
 }
 
 void check_group_names(const Setting& names) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "agents/simulation/motion.h"
+#include "agents/simulation/own_roadmaps.h"
 #include "agents/simulation/prefetch.h"
 #include "agents/simulation/spawn.h"
 #include "agents/simulation/stuck_watch.h"
@@ -21,11 +22,13 @@ constexpr std::uint64_t kLoopStream = 2;
 constexpr std::size_t kCacheLine = 64;
 
 // Threads meet several times a step. For few agents that costs more than it saves.
-unsigned default_threads(const Scene& scene) {
-  constexpr std::size_t kFewestToShare = 1000;
+constexpr std::size_t kFewestToShare = 1000;
+
+unsigned most_threads(const Scene& scene, const RunOptions& options) {
+  if (options.threads > 0) return options.threads;
   std::size_t agents = 0;
   for (const GroupPlan& group : scene.groups) agents += group.count;
-  return agents < kFewestToShare ? 1 : available_threads();
+  return agents < kFewestToShare && !options.may_grow ? 1 : available_threads();
 }
 
 bool is_inside_an_earlier(const Simulation& simulation, AgentId id) {
@@ -58,12 +61,13 @@ Simulation::Simulation(const Scene& scene, const Timeline& timeline, const RunOp
       timeline_(timeline),
       options_(options),
       random_(options.seed, kLoopStream),
-      workers_(options.threads == 0 ? default_threads(scene) : options.threads) {
+      versions_(timeline.versions()),
+      workers_(most_threads(scene, options)) {
   for (const GroupPlan& plan : scene.groups) {
     groups_.push_back({.plan = plan, .steering = plan.steering});
-    largest_radius_ = std::max(largest_radius_, plan.radius);
     for (Worker& worker : workers_) worker.meters.emplace_back(plan.limit, scene.timed);
   }
+  measure_bodies();
   enter_version(0);
   add_agents();
   follow_the_clock();
@@ -85,6 +89,8 @@ Simulation::~Simulation() = default;
 
 void Simulation::add_agents() {
   agents_ = spawn_agents(scene_, timeline_.versions().front(), options_.seed);
+  first_groups_ = agents_.group;
+  agents_made_ = agents_.size();
   stuck_watch_ = std::make_unique<StuckWatch>(agents_);
   order_.resize(agents_.size());
   std::iota(order_.begin(), order_.end(), 0);
@@ -97,10 +103,10 @@ void Simulation::add_agents() {
 
 void Simulation::enter_version(std::size_t version) {
   version_ = version;
-  world_ = timeline_.versions()[version].world.get();
-  roadmap_ = timeline_.versions()[version].roadmap.get();
+  world_ = versions_[version].world.get();
+  roadmap_ = versions_[version].roadmap.get();
   for (GroupId id = 0; Group & group : groups_) {
-    group.roadmap = timeline_.versions()[version].roadmaps[id].get();
+    group.roadmap = versions_[version].roadmaps[id].get();
     apply_zones(scene_, *group.roadmap, id++, group);
   }
   for (Worker& worker : workers_) {
@@ -111,6 +117,7 @@ void Simulation::enter_version(std::size_t version) {
       worker.navigator_of.push_back(&entry->second);
     }
   }
+  if (own_roadmaps_) own_roadmaps_->world_changed(*this);
   std::ranges::fill(agents_.clearing, Clearing{});
   for (Route& route : agents_.route) {
     if (route.has_goal()) route.go_to(route.goal);
@@ -128,17 +135,24 @@ void Simulation::follow_the_clock() {
                        mover.radius, mover.height});
   }
   // Like a lift's door, an obstacle waits until nobody is in its way.
-  for (std::size_t version = timeline_.versions().size() - 1; steps_ > 0 && version > version_;
-       --version) {
-    const Timeline::Version& next = timeline_.versions()[version];
+  for (std::size_t version = versions_.size() - 1; steps_ > 0 && version > version_; --version) {
+    const Timeline::Version& next = versions_[version];
     const auto fits = [&](AgentId id) {
-      return !agents_.present(id) ||
-             next.world->fits(agents_.place(id), agents_.radius[id] * (1 - 2 * World::kSkin));
+      return !agents_.present(id) || next.world->holds(agents_.place(id), agents_.radius[id]);
     };
     if (next.begins > time() || !std::ranges::all_of(order_, fits)) continue;
     enter_version(version);
+    ++world_changes_;
     run_hooks(&Part::world_changed);
   }
+}
+
+void Simulation::amend(std::vector<Timeline::Version> versions) {
+  // The old ones live on in `versions` until the parts have let go of them.
+  std::ranges::swap_ranges(versions, std::span(versions_).subspan(version_));
+  enter_version(version_);
+  ++world_changes_;
+  run_hooks(&Part::world_changed);
 }
 
 // The order changes no result. In a large world, taking neighbours in turn keeps its part in cache.
@@ -162,6 +176,8 @@ void Simulation::reorder() {
 
 void Simulation::step() {
   const auto started = std::chrono::steady_clock::now();
+  if (bodies_stale_) measure_bodies();
+  if (neighbours_stale_) refresh_neighbours();
   reorder();
   run_hooks(&Part::before_step);
   decide_all();
@@ -214,7 +230,7 @@ void Simulation::decide(AgentId id, unsigned worker) {
               agents_.gaze[id],
               agents_.state[id],
               budget,
-              *own.navigator_of[agents_.group[id]]};
+              navigator_for(id, worker)};
     agents_.preferred[id] = group.behaviour->decide(*this, turn);
     agents_.follows_route[id] = turn.follows_route ? 1 : 0;
   });
@@ -236,7 +252,7 @@ Vec2 Simulation::along_route(Turn& turn) const {
 }
 
 void Simulation::parallel(std::size_t count, const Job& job, std::size_t block) const {
-  if (workers() == 1 || count <= block) {
+  if (threads() == 1 || count <= block) {
     job(0, count, 0);
     return;
   }
@@ -250,6 +266,10 @@ void Simulation::parallel(std::size_t count, const Job& job, std::size_t block) 
 }
 
 unsigned Simulation::workers() const { return static_cast<unsigned>(workers_.size()); }
+
+unsigned Simulation::threads() const {
+  return options_.threads == 0 && agents_.size() < kFewestToShare ? 1 : workers();
+}
 
 Effort Simulation::effort() const {
   Effort all;
@@ -274,43 +294,16 @@ Navigator& Simulation::navigator(unsigned worker) {
   return workers_[worker].navigators.at(roadmap_);
 }
 
+Navigator& Simulation::navigator_for(AgentId id, unsigned worker) {
+  Navigator* const own = own_roadmaps_ ? own_roadmaps_->navigator(id, worker) : nullptr;
+  return own != nullptr ? *own : navigator_of(agents_.group[id], worker);
+}
+
 std::uint8_t Simulation::state_named(const std::string& name) {
   const std::size_t index = std::ranges::find(state_names_, name) - state_names_.begin();
   if (index > std::numeric_limits<std::uint8_t>::max()) throw std::length_error("too many states");
   if (index == state_names_.size()) state_names_.push_back(name);
   return static_cast<std::uint8_t>(index);
-}
-
-void Simulation::set_presence(AgentId id, Presence presence) {
-  agents_.presence[id] = presence;
-  agents_.velocity[id] = agents_.preferred[id] = agents_.chosen[id] = {};
-  neighbours_stale_ = true;
-}
-
-void Simulation::put(AgentId id, Place place) {
-  agents_.position[id] = place.at;
-  agents_.surface[id] = place.surface;
-  agents_.z[id] = world_->height_at(place);
-  if (Route& route = agents_.route[id]; route.has_goal()) route.go_to(route.goal);
-  neighbours_stale_ = true;
-}
-
-void Simulation::transfer(AgentId id, GroupId to) {
-  std::vector<AgentId>& old = groups_[agents_.group[id]].members;
-  agents_.rank[old.back()] = agents_.rank[id];
-  old[agents_.rank[id]] = old.back();
-  old.pop_back();
-  agents_.group[id] = to;
-  agents_.rank[id] = static_cast<std::uint32_t>(groups_[to].members.size());
-  groups_[to].members.push_back(id);
-  const float radius = agents_.radius[id];
-  equip(agents_, id, groups_[to].plan);
-  if (agents_.radius[id] > radius) {
-    agents_.radius[id] =
-        world_->walls(agents_.surface[id]).clearance(agents_.position[id], agents_.radius[id]);
-  }
-  agents_.route[id].stop();
-  agents_.gaze[id] = {};
 }
 
 void Simulation::refresh_neighbours() {

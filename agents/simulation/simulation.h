@@ -13,6 +13,7 @@
 
 namespace chase::agents {
 
+class OwnRoadmaps;
 class StuckWatch;
 
 struct Group {
@@ -22,6 +23,7 @@ struct Group {
   Steering steering{};               ///< A behaviour may change it between decisions.
   std::unique_ptr<Behaviour> behaviour{};
   std::unique_ptr<ArcWeights> zone_weights{};
+  std::vector<AgentId> removed{};  ///< The members whose ids are free.
 };
 
 /// A Mover as it stands in this step.
@@ -35,7 +37,8 @@ struct MovingObstacle {
 
 struct RunOptions {
   std::uint64_t seed = 1;
-  unsigned threads = 0;  ///< 0 means one a core.
+  unsigned threads = 0;   ///< 0 means one a core, or one for a small scene.
+  bool may_grow = false;  ///< A host program may add agents, so a small scene may become large.
 
   /// Takes the agents in a new order each step. Like `threads`, it changes no result.
   bool shuffled = false;
@@ -58,8 +61,11 @@ class Simulation {
   std::vector<double> metrics() const;
 
   const Scene& scene() const { return scene_; }
-  const Timeline& timeline() const { return timeline_; }
+  const Timeline& timeline() const { return timeline_; }  ///< As it was before any amend().
   std::size_t world_version() const { return version_; }  ///< In the timeline.
+  const Timeline::Version& version() const { return versions_[version_]; }
+  std::uint64_t world_changes() const { return world_changes_; }  ///< Their number so far.
+  const RunOptions& options() const { return options_; }
   const World& world() const { return *world_; }
   const Agents& agents() const { return agents_; }
   std::span<const Group> groups() const { return groups_; }
@@ -82,6 +88,7 @@ class Simulation {
   float dt() const { return scene_.step; }
   float time() const { return static_cast<float>(steps_) * dt(); }
   float largest_radius() const { return largest_radius_; }
+  float longest_stride() const { return longest_stride_; }  ///< That any agent can take in a step.
 
   /// The velocity that takes a deciding agent along `turn.route`, and stops it at the goal.
   Vec2 along_route(Turn& turn) const;
@@ -100,7 +107,8 @@ class Simulation {
   /// Calls `job(begin, end, worker)` for blocks of the numbers below `count`, on the run's threads.
   using Job = std::function<void(std::size_t begin, std::size_t end, unsigned worker)>;
   void parallel(std::size_t count, const Job& job, std::size_t block = 128) const;
-  unsigned workers() const;
+  unsigned workers() const;  ///< The most that threads() can be.
+  unsigned threads() const;
 
   /// All agents, in an order that is good for the caches. No result may depend on it.
   std::span<const AgentId> order() const { return order_; }
@@ -119,6 +127,9 @@ class Simulation {
   Group& group(GroupId id) { return groups_[id]; }
   Navigator& navigator_of(GroupId id, unsigned worker = 0);  ///< On roadmap_of().
   Navigator& navigator(unsigned worker = 0);                 ///< On roadmap().
+
+  /// For an agent's route. It is its group's, unless set_radius() has given it another size.
+  Navigator& navigator_for(AgentId id, unsigned worker = 0);
 
   /// The stage of a type; null if the scene has none.
   template <class AnyStage>
@@ -151,6 +162,18 @@ class Simulation {
   /// Ends the run after this step.
   void stop() { stopped_ = true; }
 
+  // For a host program, between steps. It has checked that the bodies fit.
+
+  /// Throws what the group's Behaviour::agent_joined() throws, and has then changed nothing.
+  AgentId add(GroupId to, Place place);
+  void remove(AgentId id);
+  void relocate(AgentId id, Place place);
+  void set_radius(AgentId id, float radius);
+  void set_speed(AgentId id, float speed);
+
+  /// Replaces the present version of the world, and all later ones.
+  void amend(std::vector<Timeline::Version> versions);
+
  private:
   struct Worker;
 
@@ -162,6 +185,9 @@ class Simulation {
   void enter_version(std::size_t version);
   void follow_the_clock();
   void add_agents();
+  void regroup(AgentId id, GroupId to);
+  void measure_bodies();
+  void announce(void (Part::*hook)(Simulation&, AgentId), AgentId id);
   void reorder();
   void run_hooks(void (Part::*hook)(Simulation&));
   void decide_all();
@@ -173,10 +199,14 @@ class Simulation {
   const Timeline& timeline_;
   RunOptions options_;
   Random random_;
+  std::vector<Timeline::Version> versions_;
   std::size_t version_ = 0;
+  std::uint64_t world_changes_ = 0;
   const World* world_ = nullptr;
   const Roadmap* roadmap_ = nullptr;
   Agents agents_;
+  std::vector<GroupId> first_groups_;  // by agent: the one that has its id when it is removed
+  std::uint64_t agents_made_ = 0;
   std::vector<Group> groups_;
   std::vector<RunningStage> stages_;  // by phase
   std::vector<MovingObstacle> movers_;
@@ -188,9 +218,12 @@ class Simulation {
       forfeits_;  // steps until each decides again; empty if none can be late
   std::vector<Vec2> strides_;
   std::unique_ptr<StuckWatch> stuck_watch_;
+  std::unique_ptr<OwnRoadmaps> own_roadmaps_;  // null until a radius is set
   std::vector<std::string> state_names_{""};
   std::vector<double> samples_;
   float largest_radius_ = 0;
+  float longest_stride_ = 0;
+  bool bodies_stale_ = false;  // those two
   std::size_t overlapping_starts_ = 0;
   std::uint32_t steps_ = 0;
   bool stopped_ = false;

@@ -56,6 +56,15 @@ class Occupancy {
   float largest_ = 0;
 };
 
+// Calls `visit(fields...)` with all but `random`, whose entries have no default.
+template <class Visit>
+void with_fields(Agents& agents, Visit visit) {
+  visit(agents.position, agents.velocity, agents.facing, agents.z, agents.surface, agents.presence,
+        agents.group, agents.rank, agents.radius, agents.height, agents.speed, agents.max_speed,
+        agents.acceleration, agents.preferred, agents.follows_route, agents.chosen, agents.gaze,
+        agents.asleep, agents.state, agents.route, agents.clearing, agents.led);
+}
+
 Agents blank_agents(const Scene& scene, std::uint64_t seed) {
   Agents agents;
   for (GroupId group = 0; const GroupPlan& plan : scene.groups) {
@@ -66,15 +75,30 @@ Agents blank_agents(const Scene& scene, std::uint64_t seed) {
     }
     ++group;
   }
-  const auto resize = [&](auto&... fields) { (fields.resize(agents.group.size()), ...); };
-  resize(agents.position, agents.velocity, agents.facing, agents.z, agents.surface, agents.presence,
-         agents.radius, agents.height, agents.speed, agents.max_speed, agents.acceleration,
-         agents.preferred, agents.follows_route, agents.chosen, agents.gaze, agents.asleep,
-         agents.state, agents.route, agents.clearing, agents.led);
+  with_fields(agents, [&](auto&... fields) { (fields.resize(agents.random.size()), ...); });
   return agents;
 }
 
 }  // namespace
+
+void renew_agent(Agents& agents, AgentId id, std::uint64_t seed, std::uint64_t serial) {
+  with_fields(agents, [&](auto&... fields) { renew_entries(id, fields...); });
+  const Random random(seed, kFirstStream + serial);
+  agents.random.resize(agents.size(), random);
+  agents.random[id] = random;
+}
+
+void drop_last_agent(Agents& agents) {
+  with_fields(agents, [](auto&... fields) { (fields.pop_back(), ...); });
+  agents.random.pop_back();
+}
+
+void stand_at(Agents& agents, AgentId id, const GroupPlan& plan, const World& world, Place place) {
+  agents.position[id] = place.at;
+  agents.surface[id] = place.surface;
+  agents.z[id] = world.height_at(place);
+  agents.facing[id] = plan.facing ? direction(*plan.facing) : random_direction(agents.random[id]);
+}
 
 void equip(Agents& agents, AgentId id, const GroupPlan& plan) {
   agents.radius[id] = plan.radius;
@@ -98,10 +122,7 @@ Agents spawn_agents(const Scene& scene, const Timeline::Version& version, std::u
       place = plan.start.place(roadmap, agents.rank[id], plan.count, plan.radius, random);
       if (tries == 1 || occupancy.has_room(place, plan.radius)) break;
     }
-    agents.position[id] = place.at;
-    agents.surface[id] = place.surface;
-    agents.z[id] = roadmap.world().height_at(place);
-    agents.facing[id] = plan.facing ? direction(*plan.facing) : random_direction(random);
+    stand_at(agents, id, plan, roadmap.world(), place);
     occupancy.add(id);
   }
   return agents;

@@ -12,6 +12,13 @@ class StuckWatch {
  public:
   explicit StuckWatch(const Agents& agents);
 
+  /// Starts to watch an agent that has been added.
+  void renew(const Simulation& simulation, AgentId id) {
+    const Anchor now{simulation.agents().position[id], simulation.time()};
+    renew_entries(id, watches_);
+    watches_[id] = {now, now};
+  }
+
   /// Call it after each step.
   void look(const Simulation& simulation);
 

@@ -6,6 +6,32 @@
 #include <utility>
 
 namespace chase::agents {
+namespace {
+
+// Its roadmaps are repaired from those of `before`, or without that sampled from `seed`.
+Timeline::Version version_of(const Scene& scene, float time, std::shared_ptr<const World> world,
+                             const Timeline::Version* before, std::uint64_t seed,
+                             unsigned threads) {
+  std::map<float, std::shared_ptr<const Roadmap>> by_clearance;
+  std::vector<std::shared_ptr<const Roadmap>> roadmaps;
+  for (const GroupPlan& group : scene.groups) {
+    std::shared_ptr<const Roadmap>& roadmap = by_clearance[group.clearance];
+    if (!roadmap) {
+      RoadmapOptions options = scene.roadmap;
+      options.clearance = group.clearance;
+      Network network = before == nullptr
+                            ? build_network(*world, options, seed, threads)
+                            : repair_network(before->roadmaps[roadmaps.size()]->network(), *world,
+                                             options, threads);
+      roadmap =
+          std::make_shared<const Roadmap>(*world, std::move(network), group.clearance, threads);
+    }
+    roadmaps.push_back(roadmap);
+  }
+  return {time, std::move(world), by_clearance.rbegin()->second, std::move(roadmaps)};
+}
+
+}  // namespace
 
 const Roadmap& Timeline::Version::roadmap_for(float radius) const {
   const Roadmap* best = roadmap.get();
@@ -30,28 +56,18 @@ Timeline::Timeline(const Scene& scene, std::uint64_t seed, unsigned threads) {
         world->surfaces().size() != versions_.back().world->surfaces().size()) {
       throw InputError(plan->location, "an obstacle that comes or goes covers a whole surface");
     }
-    std::map<float, std::shared_ptr<const Roadmap>> by_clearance;
-    std::vector<std::shared_ptr<const Roadmap>> roadmaps;
-    for (const GroupPlan& group : scene.groups) {
-      std::shared_ptr<const Roadmap>& roadmap = by_clearance[group.clearance];
-      if (!roadmap) {
-        RoadmapOptions options = scene.roadmap;
-        options.clearance = group.clearance;
-        Network network =
-            versions_.empty()
-                ? build_network(*world, options, scene.roadmap_seed.value_or(seed), threads)
-                : repair_network(versions_.back().roadmaps[roadmaps.size()]->network(), *world,
-                                 options, threads);
-        roadmap =
-            std::make_shared<const Roadmap>(*world, std::move(network), group.clearance, threads);
-      }
-      roadmaps.push_back(roadmap);
-    }
-    versions_.push_back(
-        {time, std::move(world), by_clearance.rbegin()->second, std::move(roadmaps)});
+    versions_.push_back(version_of(scene, time, std::move(world),
+                                   versions_.empty() ? nullptr : &versions_.back(),
+                                   scene.roadmap_seed.value_or(seed), threads));
   }
   build_seconds_ =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+}
+
+Timeline::Version Timeline::amended(const Scene& scene, std::size_t version,
+                                    std::shared_ptr<const World> world, unsigned threads) const {
+  const Version& before = versions_[version];
+  return version_of(scene, before.begins, std::move(world), &before, 0, threads);
 }
 
 }  // namespace chase::agents

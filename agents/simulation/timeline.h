@@ -31,6 +31,12 @@ class Timeline {
   static bool serves_all_runs(const Scene& scene) { return scene.world_seed && scene.roadmap_seed; }
 
   const std::vector<Version>& versions() const { return versions_; }
+
+  /// A version with another world, of the same surfaces. Its roadmaps are repaired from this
+  /// timeline's, so nodes do not pile up however often the world is amended.
+  Version amended(const Scene& scene, std::size_t version, std::shared_ptr<const World> world,
+                  unsigned threads) const;
+
   double build_seconds() const { return build_seconds_; }
 
  private:

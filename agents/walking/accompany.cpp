@@ -1,5 +1,6 @@
 // Groups of groups, after Rodriguez and others: a behaviour that was written for one
 // agent drives a whole grouping, and this keeps the grouping together.
+#include <stdexcept>
 #include <utility>
 
 #include "agents/roadmap/line_tests.h"
@@ -123,7 +124,6 @@ class Accompany final : public Behaviour {
 
   Vec2 decide(const Simulation& simulation, Turn& turn) override {
     Member& member = members_[turn.id];
-    if (member.party == kNoParty) return {};  // it has joined from another group
     const Party& party = parties_[member.party];
     const Agents& agents = simulation.agents();
     const World& world = simulation.world();
@@ -158,7 +158,7 @@ class Accompany final : public Behaviour {
     const Vec2 velocity = simulation.along_route(turn);
     // Behind a wall or on another storey, it is farther than it seems.
     if (const Route& route = turn.route; route.state == Route::State::by_roadmap) {
-      const auto cost = simulation.roadmap_of(group_).oracle().distance(route.next, route.last);
+      const auto cost = turn.navigator.roadmap().oracle().distance(route.next, route.last);
       member.lag = distance(here.at, route.aim) +
                    static_cast<float>(cost.value_or(0)) / Roadmap::kCostPerUnit;
     }
@@ -186,6 +186,22 @@ class Accompany final : public Behaviour {
       parties_[member.party].lag = std::max(parties_[member.party].lag, member.lag);
       total_lag_ += member.lag;
       ++lags_;
+    }
+  }
+
+  void agent_joined(Simulation& simulation, AgentId /*id*/) override {
+    throw std::invalid_argument(
+        concat("the group ", quote(simulation.group(group_).plan.name),
+               " can take no more agents: it was shared out among its leaders at the start"));
+  }
+
+  // The members of a removed leader leave for good, since its id may go to a stranger.
+  void agent_removed(Simulation& simulation, AgentId id) override {
+    for (const AgentId member : simulation.group(group_).members) {
+      std::size_t& party = members_[member].party;
+      if (party == kNoParty || (member != id && parties_[party].leader != id)) continue;
+      party = kNoParty;
+      if (simulation.agents().present(member)) simulation.set_presence(member, Presence::gone);
     }
   }
 

@@ -6,6 +6,7 @@ namespace {
 class Stand final : public Behaviour {
  public:
   Vec2 decide(const Simulation& /*simulation*/, Turn& /*turn*/) override { return {}; }
+  void agent_joined(Simulation& /*simulation*/, AgentId /*id*/) override {}
 };
 
 }  // namespace

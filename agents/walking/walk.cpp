@@ -1,5 +1,8 @@
 #include "agents/walking/walk.h"
 
+#include <array>
+#include <utility>
+
 #include "agents/simulation/queries.h"
 #include "agents/simulation/sketch.h"
 #include "agents/world/shapes_file.h"
@@ -49,6 +52,11 @@ bool meets_one_at_rest(const Simulation& simulation, AgentId id, Vec2 goal) {
   return meets;
 }
 
+// For how many a pattern is laid out. Those who join later take the same places in turn.
+std::size_t pattern_count(const Group& group) {
+  return group.plan.count > 0 ? group.plan.count : group.members.size();
+}
+
 }  // namespace
 
 Walk::Walk(const GroupContext& context, const Arguments& arguments)
@@ -81,7 +89,9 @@ Walk::Walk(const GroupContext& context, const Arguments& arguments)
     if (period == 0) {
       set_out(simulation, id, walker);
     } else {
-      walker = {.since = uniform(agents.random[id], 0, period), .phase = Phase::outside};
+      walker = {.from = agents.place(id),
+                .since = uniform(agents.random[id], 0, period),
+                .phase = Phase::outside};
       simulation.set_presence(id, Presence::gone);
     }
   }
@@ -148,24 +158,63 @@ void Walk::after_step(Simulation& simulation) {
       } else if (then_ == Then::again && !may_yet_arrive(simulation, id)) {
         set_out(simulation, id, walker);
       }
-    } else if (walker.phase == Phase::outside) {
-      if (walker.since <= simulation.time()) enter(simulation, id, walker);
-    } else if (walker.phase == Phase::stranger) {
-      ++unfinished_;
-      set_out(simulation, id, walker);
+    } else if (walker.phase == Phase::outside && walker.since <= simulation.time()) {
+      enter(simulation, id, walker);
     }
     busy_ = busy_ || (walker.phase != Phase::arrived && may_yet_arrive(simulation, id));
   }
+}
+
+void Walk::agent_joined(Simulation& simulation, AgentId id) {
+  renew_entries(id, walkers_, goals_drawn_);
+  set_out(simulation, id, walkers_[id]);  // it throws if the goal has no room
+  if (goals_) ++unfinished_;
+  busy_ = true;
+}
+
+void Walk::world_changed(Simulation& simulation) {
+  for (const AgentId id : simulation.group(group_).members) {
+    if (!keep_goal_free(simulation, id)) break;
+  }
+}
+
+void Walk::agent_changed(Simulation& simulation, AgentId id) {
+  if (simulation.agents().group[id] == group_) keep_goal_free(simulation, id);
+}
+
+// One that no longer fits at its place in an area takes another. False if there is none.
+bool Walk::keep_goal_free(Simulation& simulation, AgentId id) {
+  Agents& agents = simulation.agents();
+  Walker& walker = walkers_[id];
+  if (!goals_ || !goals_->region().is_area()) return false;
+  if (walker.phase != Phase::walking || simulation.world().fits(walker.goal, agents.radius[id])) {
+    return true;
+  }
+  const std::optional<Place> place = goals_->region().find(
+      simulation.navigator_for(id).roadmap(), 0, 1, agents.radius[id], agents.random[id]);
+  if (!place) return false;
+  walker.goal = *place;
+  walker.nearest = kInfinity;
+  agents.route[id].go_to(*place);
+  return true;
+}
+
+void Walk::agent_removed(Simulation& simulation, AgentId id) {
+  if (simulation.agents().group[id] != group_) return;
+  if (std::exchange(walkers_[id].phase, Phase::arrived) != Phase::arrived && goals_) --unfinished_;
 }
 
 // Like a person at a full doorway, it waits outside until its place is free.
 void Walk::enter(Simulation& simulation, AgentId id, Walker& walker) {
   Agents& agents = simulation.agents();
   const Group& group = simulation.group(group_);
-  // The start had room at first, though an obstacle may stand there now.
-  const Place place = group.plan.start.place(
-      *simulation.timeline().versions().front().roadmaps[group_], agents.rank[id],
-      group.members.size(), agents.radius[id], agents.random[id]);
+  // The start had room at first, for those who were there. An obstacle may stand on it now.
+  const std::size_t count = pattern_count(group);
+  const std::size_t index = agents.rank[id] % group.plan.start.pattern_size(count);
+  const Roadmap& roadmap = *simulation.timeline().versions().front().roadmaps[group_];
+  const Place place =
+      group.plan.start.find(roadmap, index, count, agents.radius[id], agents.random[id])
+          .value_or(walker.from);
   const auto touches = [&](AgentId other) { return would_touch(simulation, id, place, other); };
   bool taken = !simulation.world().fits(place, agents.radius[id] * (1 - World::kSkin)) ||
                std::ranges::any_of(entered_, touches);
@@ -183,12 +232,15 @@ void Walk::set_out(Simulation& simulation, AgentId id, Walker& walker) {
   Agents& agents = simulation.agents();
   walker = {.from = agents.place(id), .since = simulation.time(), .phase = Phase::walking};
   if (!goals_) return;
-  const std::size_t count = simulation.group(group_).members.size();
+  const Group& group = simulation.group(group_);
+  const std::size_t count = pattern_count(group);
   // One who goes on takes a pattern's places in turn.
   const std::size_t index = agents.rank[id] + (then_ == Then::again ? goals_drawn_[id]++ : 0);
+  // The region need have no room for one that has outgrown its group.
   walker.goal = goals_->draw(simulation, index % goals_->region().pattern_size(count), count,
-                             agents.radius[id], agents.random[id]);
+                             std::min(agents.radius[id], group.plan.radius), agents.random[id]);
   agents.route[id].go_to(walker.goal);
+  if (agents.radius[id] > group.plan.radius) keep_goal_free(simulation, id);
 }
 
 bool Walk::has_arrived(const Simulation& simulation, AgentId id, Walker& walker, bool near) const {

@@ -23,6 +23,10 @@ class Walk final : public Behaviour {
 
   Vec2 decide(const Simulation& simulation, Turn& turn) override;
   void after_step(Simulation& simulation) override;
+  void world_changed(Simulation& simulation) override;
+  void agent_joined(Simulation& simulation, AgentId id) override;
+  void agent_changed(Simulation& simulation, AgentId id) override;
+  void agent_removed(Simulation& simulation, AgentId id) override;
   Status status(const Simulation& simulation) const override;
   void report(const Simulation& simulation, Report& report) const override;
   void draw(const Simulation& simulation, Sketch& sketch) const override;
@@ -35,20 +39,20 @@ class Walk final : public Behaviour {
 
  private:
   enum class Then : std::uint8_t { stay, leave, again, restart };
-  // A stranger is of another group, or has just been transferred from one.
-  enum class Phase : std::uint8_t { stranger, outside, walking, arrived };
+  enum class Phase : std::uint8_t { outside, walking, arrived };
 
   struct Walker {
     Place from{};
     Place goal{};
     float since = 0;  // when it set out, or is due to
-    Phase phase = Phase::stranger;
+    Phase phase = Phase::arrived;
     float nearest = kInfinity;  // that it has been to its goal, to within a radius
     float neared_at = 0;
   };
 
   void enter(Simulation& simulation, AgentId id, Walker& walker);
   void set_out(Simulation& simulation, AgentId id, Walker& walker);
+  bool keep_goal_free(Simulation& simulation, AgentId id);
   bool has_arrived(const Simulation& simulation, AgentId id, Walker& walker, bool near) const;
   bool is_there(const Simulation& simulation, AgentId id, const Walker& walker) const;
   bool is_crowded_out(const Simulation& simulation, AgentId id, Walker& walker) const;

@@ -46,6 +46,9 @@ class World {
   /// Whether a disc here is on its surface, and touches no wall.
   bool fits(Place place, float radius) const;
 
+  /// The same for a body, which may be as deep in a wall as slide() leaves it.
+  bool holds(Place place, float radius) const { return fits(place, radius * (1 - 2 * kSkin)); }
+
   /// The place at a point, on the surface whose height there is nearest to `z`.
   std::optional<Place> locate(Vec2 point, float z = 0) const;
 

@@ -132,7 +132,8 @@ void read_obstacles(const Setting& table, Tally& count, Tally& corners, WorldPla
                     "pitch", "appears", "vanishes"});
   Obstacle obstacle{.base = real_or(table, "z", 0),
                     .height = real_or(table, "height", kInfinity, kShortest),
-                    .appears = real_or(table, "appears", 0, 0)};
+                    .appears = real_or(table, "appears", 0, 0),
+                    .table = plan.obstacle_tables++};
   obstacle.vanishes = real_or(table, "vanishes", kInfinity, obstacle.appears);
   const Rings outlines = read_obstacle_outlines(table, plan.scale);
   const std::vector<Vec2> shifts = read_shifts(table);
@@ -250,6 +251,14 @@ bool read_periodic(const Setting& table) {
 }
 
 }  // namespace
+
+std::vector<Obstacle> read_obstacle(const Setting& table, float scale) {
+  Tally count(kMostObstacles, "obstacles");
+  Tally corners(kMostCorners, "corners of obstacles");
+  WorldPlan plan{.scale = scale};
+  read_obstacles(table, count, corners, plan);
+  return std::move(plan.obstacles);
+}
 
 WorldPlan read_world(const Setting& table, float scale) {
   table.allow_only({"size", "boundary", "map", "cell_size", "passable", "periodic", "headroom",

@@ -9,4 +9,7 @@ namespace chase::agents {
 /// Setting::fail() throws.
 WorldPlan read_world(const Setting& table, float scale);
 
+/// The prisms of one [[world.obstacle]].
+std::vector<Obstacle> read_obstacle(const Setting& table, float scale);
+
 }  // namespace chase::agents

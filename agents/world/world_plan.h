@@ -23,6 +23,7 @@ struct Obstacle {
   float height = kInfinity;
   float appears = 0;  ///< The times between which it stands.
   float vanishes = kInfinity;
+  std::optional<std::size_t> table{};  ///< Which [[world.obstacle]] it is a part of.
 
   bool stands_at(float time) const { return appears <= time && time < vanishes; }
 };
@@ -82,6 +83,7 @@ struct WorldPlan {
   bool periodic = false;  ///< What leaves at one end of x comes back at the other.
   float headroom = 2;
   std::vector<Obstacle> obstacles{};
+  std::size_t obstacle_tables = 0;
   std::vector<Scatter> scatters{};
   std::vector<Floor> floors{};
   std::vector<Ramp> ramps{};
