@@ -16,6 +16,7 @@
 #include "mts/loop/environment.h"
 #include "mts/loop/target_assigner.h"
 #include "mts/loop/tie_breaker.h"
+#include "mts/stepped_chase.h"
 
 namespace chase::mts {
 namespace {
@@ -86,6 +87,11 @@ void check_team(const Map& map, std::string_view side, std::size_t size,
   }
 }
 
+bool has_ties_to_break(const Team<Hunter>& hunters, const Rules& rules) {
+  const auto chooses = [](const auto& hunter) { return hunter->chooses_among_ties(); };
+  return rules.ties == Ties::random && !std::ranges::all_of(hunters, chooses);
+}
+
 // For each hunter, the rounds that each of its decisions forfeited.
 using Forfeits = std::vector<std::vector<std::uint64_t>>;
 
@@ -130,19 +136,22 @@ class ChaseLoop {
   }
 
   ChaseResult run() && {
-    try {
-      show();
-      result_.outcome = every_prey_is_reachable() ? play() : Outcome::unreachable;
-    } catch (const HunterFailure& failure) {
-      result_.outcome = Outcome::hunter_failed;
-      result_.failure = failure.cause;
-    }
+    unless_a_hunter_fails([&] {
+      if (!begin()) return;
+      while (begin_round()) {
+        move_hunters();
+        move_prey([&](const Prey& prey) { return prey.pace().steps_in(result_.rounds); });
+        show();
+      }
+    });
     result_.prey_caught = prey_.size() - prey_ids_.size();
     result_.effort = std::move(meter_).effort();
     return std::move(result_);
   }
 
  private:
+  friend class WaitingLoop;
+
   struct Pursuer {
     Hunter* agent;
     View view;               // kept, since little of it changes from round to round
@@ -174,22 +183,45 @@ class ChaseLoop {
            });
   }
 
-  Outcome play() {
+  template <class Play>
+  void unless_a_hunter_fails(Play play) {
+    try {
+      play();
+    } catch (const HunterFailure& failure) {
+      end(Outcome::hunter_failed);
+      result_.failure = failure.cause;
+    }
+  }
+
+  // These three return whether the chase goes on.
+  bool end(Outcome outcome) {
+    result_.outcome = outcome;
+    over_ = true;
+    return false;
+  }
+
+  bool begin() {
+    show();
+    if (!every_prey_is_reachable()) return end(Outcome::unreachable);
     start_agents();
     for (const Cell cell : hunter_cells_) capture_at(cell);
-    while (!prey_ids_.empty()) {
-      if (result_.rounds - result_.forfeited_rounds == rules_.max_rounds) {
-        return environment_.count_walled_in(hunter_cells_, prey_cells_) > 0 ? Outcome::walled_in
-                                                                            : Outcome::round_cap;
-      }
-      if (!environment_.plain() && !prepare_round()) return Outcome::walled_in;
-      ++result_.rounds;
-      if (assignment_is_due()) assign_targets();
-      move_hunters();
-      move_prey();
-      show();
+    return true;
+  }
+
+  bool begin_round() {
+    if (prey_ids_.empty()) return end(Outcome::captured);
+    if (at_round_cap()) {
+      return end(environment_.count_walled_in(hunter_cells_, prey_cells_) > 0 ? Outcome::walled_in
+                                                                              : Outcome::round_cap);
     }
-    return Outcome::captured;
+    if (!environment_.plain() && !prepare_round()) return end(Outcome::walled_in);
+    ++result_.rounds;
+    if (assignment_is_due()) assign_targets();
+    return true;
+  }
+
+  bool at_round_cap() const {
+    return result_.rounds - result_.forfeited_rounds == rules_.max_rounds;
   }
 
   void show() const {
@@ -330,10 +362,12 @@ class ChaseLoop {
     capture_at(to);
   }
 
-  void move_prey() {
+  template <class StepsOf>
+  void move_prey(StepsOf steps_of) {
     prey_view_.round = result_.rounds;
     for (std::size_t place = 0; place < prey_ids_.size();) {
-      if (gets_away(*prey_[prey_ids_[place]].prey, prey_cells_[place])) {
+      Prey& prey = *prey_[prey_ids_[place]].prey;
+      if (gets_away(prey, prey_cells_[place], steps_of(prey))) {
         ++place;
       } else {
         capture(place);
@@ -341,8 +375,8 @@ class ChaseLoop {
     }
   }
 
-  bool gets_away(Prey& prey, Cell& cell) {
-    for (std::uint32_t steps = prey.pace().steps_in(result_.rounds); steps > 0; --steps) {
+  bool gets_away(Prey& prey, Cell& cell, std::uint32_t steps) {
+    for (; steps > 0; --steps) {
       prey_view_.self = prey_view_.target = cell;
       const Move move = prey.decide(prey_view_);
       if (!is_legal(prey_view_.grid, cell, move)) {
@@ -388,7 +422,75 @@ class ChaseLoop {
   std::size_t changes_assigned_ = 0;  // the known changes at the last assignment
   bool one_waited_ = false;           // in the last round, and not for a forfeit
   bool stuck_ = false;                // no hunter moved in the last round, though one could have
+  bool over_ = false;
   ChaseResult result_;
+};
+
+// Takes a loop through the same rounds as its run() does, and waits before each turn of one side.
+class WaitingLoop final : public SteppedChase {
+ public:
+  WaitingLoop(const World& world, const Team<Hunter>& hunters, const Team<Prey>& prey,
+              const Start& start, const Rules& rules, Side side)
+      : loop_(world, hunters, prey, start, rules), side_(side), pace_(prey.front()->pace()) {
+    if (has_ties_to_break(hunters, rules)) {
+      no_forfeits_.resize(hunters.size());
+      loop_.break_ties(no_forfeits_, start.seed);
+    }
+    loop_.unless_a_hunter_fails([&] {
+      if (loop_.begin()) reach_turn();
+    });
+  }
+
+  void step() override {
+    loop_.unless_a_hunter_fails([&] {
+      if (side_ == Side::hunters) {
+        loop_.move_hunters();
+        loop_.move_prey([&](const Prey& prey) { return prey.pace().steps_in(rounds()); });
+      } else {
+        // Prey do not hinder one another, so they may as well take their steps in turn.
+        loop_.move_prey([](const Prey& /*prey*/) { return 1U; });
+        if (--steps_left_ > 0 && !loop_.prey_ids_.empty()) return;
+      }
+      loop_.show();
+      reach_turn();
+    });
+  }
+
+  ChaseState state() const override {
+    const bool hunters_wait = side_ == Side::hunters && !loop_.over_;
+    return {.over = loop_.over_,
+            .at_round_cap = cut_short(),
+            .rounds = rounds() - (hunters_wait ? 1 : 0),
+            .hunters = loop_.hunter_cells_,
+            .prey = loop_.prey_cells_,
+            .prey_ids = loop_.prey_ids_,
+            .target_ids = loop_.target_ids_,
+            .environment = &loop_.environment_,
+            .result = &loop_.result_};
+  }
+
+ private:
+  std::uint64_t rounds() const { return loop_.result_.rounds; }
+
+  bool cut_short() const { return loop_.over_ && !loop_.prey_ids_.empty() && loop_.at_round_cap(); }
+
+  void reach_turn() {
+    while (loop_.begin_round()) {
+      if (side_ == Side::hunters) return;
+      loop_.move_hunters();
+      steps_left_ = pace_.steps_in(rounds());
+      if (steps_left_ > 0 && !loop_.prey_ids_.empty()) return;
+      loop_.show();
+    }
+    // A learner values the last state as any other, so the hunters see what they would have seen.
+    if (side_ == Side::hunters && cut_short() && loop_.prepare_round()) loop_.assign_targets();
+  }
+
+  Forfeits no_forfeits_;
+  ChaseLoop loop_;
+  Side side_;
+  Pace pace_;
+  std::uint32_t steps_left_ = 0;  // of the prey, in this round
 };
 
 ChaseResult run_with_random_ties(const World& world, const Team<Hunter>& hunters,
@@ -421,11 +523,18 @@ ChaseResult run_chase(const World& world, const Team<Hunter>& hunters, const Tea
                       const Start& start, const Rules& rules) {
   check_team(world.map(), "hunter", hunters.size(), start.hunters);
   check_team(world.map(), "prey", prey.size(), start.prey);
-  const auto chooses = [](const auto& hunter) { return hunter->chooses_among_ties(); };
-  if (rules.ties == Ties::random && !std::ranges::all_of(hunters, chooses)) {
+  if (has_ties_to_break(hunters, rules)) {
     return run_with_random_ties(world, hunters, prey, start, rules);
   }
   return ChaseLoop(world, hunters, prey, start, rules).run();
+}
+
+std::unique_ptr<SteppedChase> start_chase(const World& world, const Team<Hunter>& hunters,
+                                          const Team<Prey>& prey, const Start& start,
+                                          const Rules& rules, Side side) {
+  check_team(world.map(), "hunter", hunters.size(), start.hunters);
+  check_team(world.map(), "prey", prey.size(), start.prey);
+  return std::make_unique<WaitingLoop>(world, hunters, prey, start, rules, side);
 }
 
 }  // namespace chase::mts

@@ -26,6 +26,9 @@ class Environment {
 
   const SearchGrid& truth() const { return map_ ? map_->now().grid() : world_.grid(); }
   const SearchGrid& known() const { return known_ != nullptr ? known_->grid() : world_.grid(); }
+  std::span<const Change> true_changes() const {
+    return map_ ? map_->now().log() : std::span<const Change>{};
+  }
   std::span<const Change> known_changes() const {
     return known_ != nullptr ? known_->log() : std::span<const Change>{};
   }

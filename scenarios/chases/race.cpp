@@ -2,18 +2,14 @@
 
 #include <chrono>
 
-#include "cpd/build/build.h"
-#include "cpd/database/database_file.h"
 #include "cpd/harness/interruptions.h"
 #include "cpd/support/atomic_file.h"
-#include "cpd/support/error.h"
 #include "cpd/support/text.h"
 #include "scenarios/chases/chase_row.h"
 #include "scenarios/chases/play_race.h"
 #include "scenarios/chases/race_options.h"
+#include "scenarios/chases/race_setup.h"
 #include "scenarios/chases/recorder.h"
-#include "scenarios/files/file_kind.h"
-#include "scenarios/files/map_inputs.h"
 #include "scenarios/files/output_files.h"
 #include "scenarios/replay/trace_file.h"
 #include "scenarios/results/row_collector.h"
@@ -21,37 +17,6 @@
 namespace chase {
 namespace experiments {
 namespace {
-
-using options::OptionError;
-
-Database read_database_of(const RaceOptions& options, const Map& map) {
-  expect_kind(options.cpd, FileKind::database);
-  Database database = read_database(options.cpd);
-  if (database.map() == map) return database;
-  throw InputError({options.cpd},
-                   concat("it was built for another map than ", options.map.string(),
-                          ", or with another --passable or --terrain; build it again"));
-}
-
-mts::World open_world(const RaceOptions& options, const Map& map, const Database* held,
-                      const Observer& observer) {
-  if (held == nullptr && options.cpd.empty()) {
-    const BuildOptions how{.moves = options.moves.value_or(Moves::four),
-                           .threads = options.threads.value_or(0),
-                           .progress = observer.progress_of("building"),
-                           .rows = RowSet::cells};
-    return {map, how.moves, [&map, how] { return build_database(map, how); }};
-  }
-  if (held != nullptr && !options.cpd.empty())
-    throw OptionError("cpd", "the race has its database already");
-  const Database database = held != nullptr ? *held : read_database_of(options, map);
-  if (options.moves.value_or(database.moves()) == database.moves()) return mts::World(database);
-  const std::string cause =
-      concat("the database was built for ", static_cast<int>(database.moves()), " moves, not ",
-             static_cast<int>(*options.moves));
-  if (held != nullptr) throw OptionError("moves", cause);
-  throw InputError({options.cpd}, cause);
-}
 
 std::optional<RaceRecorder> open_recorder(const RaceOptions& options, const Map& map,
                                           const Race& race, const Observer& observer) {
@@ -89,13 +54,8 @@ void play_race(RaceOptions options, const RacePlay& play, const Observer& observ
   const auto started = std::chrono::steady_clock::now();
   const options::Table table = run_table(options);
   table.check();
-  for (const char* name : {"passable", "terrain"}) {
-    if (play.map != nullptr && table.has(name))
-      throw OptionError(name, "it is only for a map's file");
-  }
   const std::vector<OutputClaim> claims = claim_outputs(table, {options.map});
-  const Map map =
-      play.map != nullptr ? *play.map : load_map(options.map, options.passable, options.terrain);
+  const Map map = open_map(options, play.map);
   Race race = race_of(options, map, observer);
   if (play.forgives_constructors) forgive_constructors(race);
   std::optional<RaceRecorder> recorder = open_recorder(options, map, race, observer);

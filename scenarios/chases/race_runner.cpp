@@ -2,32 +2,16 @@
 
 #include <new>
 #include <stdexcept>
-#include <utility>
 
 #include "cpd/grid/terrain.h"
 #include "cpd/harness/caches.h"
 #include "cpd/support/error.h"
-#include "cpd/support/out_of_memory.h"
 #include "cpd/support/random.h"
 #include "cpd/support/text.h"
+#include "scenarios/chases/race_setup.h"
 
 namespace chase::experiments {
 namespace {
-
-constexpr std::uint64_t kTeamStream = 2;  // of a start's seed; the chase uses 0 and 1
-
-template <class Choice>
-auto make_team(const Choice& choice, const mts::World& world, std::size_t size) {
-  std::vector<decltype(choice.make(world))> team;
-  try {
-    while (team.size() < size) team.push_back(choice.make(world));
-  } catch (const std::bad_alloc&) {
-    const std::size_t made = std::exchange(team, {}).size();
-    throw OutOfMemory(concat("there was room for ", made, " of ", size, " agents '", choice.name,
-                             "', each of which has memory of its own for every cell"));
-  }
-  return team;
-}
 
 // Stands in for a hunter that could not be made.
 class UnmadeHunter final : public mts::Hunter {
@@ -84,10 +68,7 @@ RaceRunner::RaceRunner(const mts::World& world, const Race& race, Hunters hunter
       search_(world.grid().cell_count()),
       path_(world.grid().cell_count()) {
   for (std::size_t i = 0; hunters == Hunters::made_at_once && i < teams_.size(); ++i) team_of(i);
-  if (race.prey_count > 1 && !race.conditions.teamwork.by_search &&
-      !race.conditions.map_changes()) {
-    world.indexed_database();
-  }
+  prepare_assignment(world, race);
 }
 
 void RaceRunner::run(const std::function<void(const InstanceChases&)>& report,
@@ -131,28 +112,12 @@ const mts::Team<mts::Hunter>& RaceRunner::team_of(std::size_t hunter) {
   return team;
 }
 
-// The first of each team starts as the instance says, and the others anywhere that it can reach.
 mts::Start RaceRunner::team_start(const Instance& instance) const {
-  mts::Start start = start_of(instance, race_.seed);
-  Random random(start.seed, kTeamStream);
-  const auto fill = [&](std::vector<Cell>& cells, std::size_t size) {
-    if (!world_.map().passable(cells.front())) return;  // run_chase() says so
-    const std::span<const Cell> places = world_.components().around(cells.front());
-    while (cells.size() < size) cells.push_back(places[random.below(places.size())]);
-  };
-  fill(start.prey, race_.prey_count);
-  fill(start.hunters, race_.hunter_count);
-  return start;
+  return start_of_teams(world_, race_, instance, race_.seed);
 }
 
 std::uint64_t RaceRunner::max_rounds(double start_distance) const {
-  if (race_.max_rounds) return *race_.max_rounds;
-  const bool way_is_known =
-      race_.prey_count == 1 && !race_.conditions.map_changes() && !race_.conditions.senses.sight;
-  if (way_is_known) return static_cast<std::uint64_t>(20 * start_distance) + 1000;
-  // One pair's distance says nothing of other prey, of a way round, or of a search.
-  const std::uint64_t prey_each = (race_.prey_count - 1) / race_.hunter_count + 1;
-  return 20 * prey_each * world_.components().step_bound() + 1000;
+  return round_cap(world_, race_, [=] { return start_distance; });
 }
 
 // By search, since a walk through the database would warm the very rows that a hunter reads next.

@@ -15,6 +15,8 @@
 
 #include "cpd/grid/moves.h"
 #include "cpd/support/progress.h"
+#include "scenarios/observer.h"
+#include "scenarios/options/option.h"
 
 // What the parts of the module chase._core share. chase/_core.pyi has its types.
 namespace chase::python {
@@ -27,6 +29,7 @@ void bind_databases(py::module_& module);
 void bind_router(py::module_& module);
 void bind_agents(py::module_& module);
 void bind_experiments(py::module_& module);
+void bind_environments(py::module_& module);
 void bind_program(py::module_& module);
 
 /// The member of the enum chase.Move.
@@ -34,6 +37,9 @@ py::handle move_object(Move move);
 
 /// Text that need not be UTF-8, such as a file's name, as os.fsdecode() gives it.
 py::str decoded(std::string_view text);
+
+/// The deep copy of what never changes. Gymnasium copies the arguments of an environment.
+inline py::object itself(py::object self, const py::object& /*memo*/) { return self; }
 
 /// A coordinate that is too large stays off every map.
 inline std::int32_t coordinate(std::int64_t value) {
@@ -91,6 +97,13 @@ class Interrupts {
   std::thread::id owner_ = std::this_thread::get_id();
   Clock::time_point next_ = Clock::now() + kPeriod;
 };
+
+/// For work that runs without the GIL: it calls `progress` unless that is None, heeds Ctrl-C, and
+/// makes warnings Python's. Both must outlive it.
+Observer observer_of(const py::object& progress, Interrupts& interrupts);
+
+/// `max_rounds` is --max-rounds, and `from_` is --from. None leaves an option out.
+void give_keywords(options::Table table, const py::dict& keywords);
 
 /// While it lives, this thread may fork without the GIL, and Python can go on in the child.
 struct MayFork {

@@ -54,6 +54,7 @@ void bind_database_base(py::module_& module) {
       .def("save", &save, "path"_a, py::kw_only(), "form"_a = "compact",
            py::call_guard<py::gil_scoped_release>(),
            "Writes a .cpd file atomically, in the compact or the mapped form.")
+      .def("__deepcopy__", &itself, "memo"_a)
       .def("__repr__", &database_repr);
 }
 

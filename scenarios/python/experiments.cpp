@@ -33,36 +33,6 @@ options::Value value_of(const py::object& item) {
   return py::str(item).cast<std::string>();
 }
 
-// `max_rounds` is --max-rounds, and `from_` is --from. None leaves an option out.
-void give_keywords(options::Table table, const py::dict& keywords) {
-  std::vector<std::string> keys;
-  for (const options::Option& option : table) keys.push_back(option.key());
-  for (const auto& [keyword, given] : keywords) {
-    const py::object value = plain(given);
-    auto key = keyword.cast<std::string>();
-    if (key.ends_with('_')) key.pop_back();
-    std::ranges::replace(key, '-', '_');
-    const auto option = std::ranges::find(table, key, &options::Option::key);
-    if (option == table.end()) throw py::value_error(unknown_name("option", key, keys));
-    if (value.is_none() || value.is(py::bool_(false))) continue;
-    std::vector<options::Value> values;
-    const bool is_text = py::isinstance<py::str>(value) || py::isinstance<py::bytes>(value);
-    if (!is_text && py::isinstance<py::iterable>(value)) {
-      for (const py::handle item : value) values.push_back(value_of(plain(item)));
-    } else {
-      values.push_back(value_of(value));
-    }
-    if (option->kind == options::Option::Kind::cell && values.size() == 2) {
-      values = {options::spelling(values[0]) + ',' + options::spelling(values[1])};
-    }
-    if (values.empty() && option->count != options::Option::Count::repeated) {
-      throw options::OptionError(option->name, "its value is missing");
-    }
-    table.give(option->name, values);
-  }
-  table.check();
-}
-
 template <class Number, class Values, class Convert>
 py::array converted(const Values& values, Convert convert) {
   Array<Number> column = new_column<Number>(std::ssize(values));
@@ -118,18 +88,7 @@ py::object object_of(const nlohmann::ordered_json& value) {  // NOLINT(misc-no-r
 template <class Call>
 auto observed(const py::object& progress, Call call) {
   Interrupts interrupts;
-  Observer observer;
-  observer.progress = [&](const std::string& task, std::size_t done, std::size_t total) {
-    interrupts.check();
-    if (progress.is_none()) return;
-    const py::gil_scoped_acquire gil;
-    progress(decoded(task), done, total);
-  };
-  observer.warning = [](const std::string& text) {
-    const py::gil_scoped_acquire gil;
-    py::module_::import("warnings")
-        .attr("warn")(decoded(text), py::handle(PyExc_RuntimeWarning), 2);
-  };
+  const Observer observer = observer_of(progress, interrupts);
   const MayFork may_fork;
   return released([&] { return call(observer); });
 }
@@ -169,6 +128,51 @@ py::object report_on(const Path& runs, const py::object& progress, const py::dic
 }
 
 }  // namespace
+
+void give_keywords(options::Table table, const py::dict& keywords) {
+  std::vector<std::string> keys;
+  for (const options::Option& option : table) keys.push_back(option.key());
+  for (const auto& [keyword, given] : keywords) {
+    const py::object value = plain(given);
+    auto key = keyword.cast<std::string>();
+    if (key.ends_with('_')) key.pop_back();
+    std::ranges::replace(key, '-', '_');
+    const auto option = std::ranges::find(table, key, &options::Option::key);
+    if (option == table.end()) throw py::value_error(unknown_name("option", key, keys));
+    if (value.is_none() || value.is(py::bool_(false))) continue;
+    std::vector<options::Value> values;
+    const bool is_text = py::isinstance<py::str>(value) || py::isinstance<py::bytes>(value);
+    if (!is_text && py::isinstance<py::iterable>(value)) {
+      for (const py::handle item : value) values.push_back(value_of(plain(item)));
+    } else {
+      values.push_back(value_of(value));
+    }
+    if (option->kind == options::Option::Kind::cell && values.size() == 2) {
+      values = {options::spelling(values[0]) + ',' + options::spelling(values[1])};
+    }
+    if (values.empty() && option->count != options::Option::Count::repeated) {
+      throw options::OptionError(option->name, "its value is missing");
+    }
+    table.give(option->name, values);
+  }
+  table.check();
+}
+
+Observer observer_of(const py::object& progress, Interrupts& interrupts) {
+  Observer observer;
+  observer.progress = [&](const std::string& task, std::size_t done, std::size_t total) {
+    interrupts.check();
+    if (progress.is_none()) return;
+    const py::gil_scoped_acquire gil;
+    progress(decoded(task), done, total);
+  };
+  observer.warning = [](const std::string& text) {
+    const py::gil_scoped_acquire gil;
+    py::module_::import("warnings")
+        .attr("warn")(decoded(text), py::handle(PyExc_RuntimeWarning), 2);
+  };
+  return observer;
+}
 
 void bind_experiments(py::module_& module) {
   module.def("run_race", &race, "held"_a, "map"_a, "progress"_a, "options"_a);

@@ -97,6 +97,7 @@ void bind_map(py::module_& module) {
                                    map, [&](Cell c) { return map.cost_percent(c) / 100.0; });
                              })
       .def("cells", &passable_cells, "The passable cells, as rows of x and y.")
+      .def("__deepcopy__", &itself, "memo"_a)
       .def(
           "__eq__", [](const Map& a, const Map& b) { return a == b; }, py::is_operator())
       .def("__repr__", [](const Map& map) {

@@ -84,5 +84,6 @@ PYBIND11_MODULE(_core, module) {
   bind_router(module);
   bind_agents(module);
   bind_experiments(module);
+  bind_environments(module);
   bind_program(module);
 }

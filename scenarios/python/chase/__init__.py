@@ -1,6 +1,7 @@
 """Moving-target search with compressed path databases."""
 
 from chase._agents import Hunter, Parameter, Prey, register
+from chase._batch import ChaseBatch
 from chase._core import (
     Budget,
     Database,
@@ -27,6 +28,7 @@ from chase._program import main
 
 __all__ = [
     "Budget",
+    "ChaseBatch",
     "Database",
     "Graph",
     "GraphDatabase",

@@ -24,15 +24,22 @@ def run(map: FilePath | Map | Database, *, name: str = "", progress: Progress = 
     The options are keywords, such as `hunters=["mtscopa", "iara"]`, `max_rounds=500` or
     `from_=(3, 4)`. `name` fills the column `map` where there is no file.
     """
+    held, file = race_on(map, name, options)
+    return _core.run_race(held, file, progress, options)
+
+
+def race_on(map: FilePath | Map | Database, name: str,
+            options: dict[str, object]) -> tuple[Map | Database | None, FilePath]:
+    """The map that is held, and its file or name. Spells the option `terrain` as a command does."""
     if isinstance(map, (Graph, GraphDatabase)):
         raise TypeError("chases run on a map, not on a graph")
     if isinstance(terrain := options.get("terrain"), Mapping):
         options["terrain"] = [f"{letter}={cost}" for letter, cost in terrain.items()] or None
     if isinstance(map, (Map, Database)):
-        return _core.run_race(map, name, progress, options)
+        return map, name
     if name:
         raise ValueError("name is only for a Map or a Database")
-    return _core.run_race(None, map, progress, options)
+    return None, map
 
 
 def simulate(scene: FilePath, *, set: Mapping[str, object] | None = None,

@@ -85,4 +85,5 @@ def test_stubs_and_module_agree_on_bases_and_on_what_is_final():
 
 def test_the_package_is_marked_as_typed_and_exports_what_it_lists():
     assert Path(chase.__file__).with_name("py.typed").exists()
-    assert {name for name in vars(chase) if name[0] != "_"} == set(chase.__all__) - {"__version__"}
+    names = {name for name in vars(chase) if name[0] != "_"} - {"gymnasium", "pettingzoo"}
+    assert names == set(chase.__all__) - {"__version__"}
