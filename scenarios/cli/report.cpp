@@ -4,6 +4,7 @@
 
 #include "scenarios/cli/commands.h"
 #include "scenarios/report/publish.h"
+#include "scenarios/report/wrapping.h"
 
 namespace chase::cli {
 namespace {
@@ -57,17 +58,28 @@ void print_summary(const report::Table& table) {
   if (shown < table.rows.size()) print(concat("and ", table.rows.size() - shown, " more\n"));
 }
 
+void print_verdicts(const std::vector<std::string>& verdicts) {
+  constexpr std::size_t kMostVerdicts = 6;
+  constexpr double kColumns = 100;
+  for (std::size_t i = 0; i < std::min(verdicts.size(), kMostVerdicts); ++i) {
+    for (const std::string& line : report::wrapped(verdicts[i], kColumns, [](char) { return 1.0; }))
+      print(line + '\n');
+    print("\n");
+  }
+  if (verdicts.size() > kMostVerdicts)
+    print(concat("The page has ", verdicts.size() - kMostVerdicts, " more like these.\n\n"));
+}
+
 void print_report(const ReportOptions& options, bool as_json) {
   const report::Document document = report::publish(options, terminal());
   if (as_json) return print_json(report::report_json(report_of(document)));
-  const bool compared = document.kind == "chases";
-  print(concat(document.subtitle,
-               compared
-                   ? concat("\nRatios are geometric means of paired ratios to ", document.baseline,
-                            ". An uncaught chase counts against\nits hunter, which makes them "
-                            "bounds (>=, <=) or estimates (~). Means are over captures.")
-                   : "",
-               "\n\n"));
+  print(document.subtitle + "\n\n");
+  print_verdicts(document.verdicts);
+  if (document.kind == "chases") {
+    print(concat("Ratios are geometric means of paired ratios to ", document.baseline,
+                 ", and lower is better. An uncaught chase\ncounts against its hunter, which makes "
+                 "them bounds (>=, <=) or estimates (~). Means are over captures.\n\n"));
+  }
   print_summary(document.sections.front().tables.front());
   print(concat("\nWrote ", document.page.string(), ", with tables/ and figures/ beside it.\n"));
 }

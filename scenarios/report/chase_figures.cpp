@@ -77,11 +77,18 @@ std::vector<Point> trend_of(const Group& group, const Plotted& plotted) {
   return trend;
 }
 
-Panel& panel_titled(Figure& figure, const std::string& title, const std::vector<Rule>& rules) {
-  if (figure.panels.empty() || figure.panels.back().title != title) {
-    figure.panels.push_back({title, {}, rules});
-  }
+// The last panel if it has the same title, or else this one.
+Panel& panel_like(Figure& figure, Panel panel) {
+  if (figure.panels.empty() || figure.panels.back().title != panel.title)
+    figure.panels.push_back(std::move(panel));
   return figure.panels.back();
+}
+
+void place_in_setting(Figure& figure, const ChaseRuns& runs, std::size_t setting) {
+  if (runs.settings.size() == 1) return;
+  figure.scope = figure.scope.of("setting", runs.settings[setting]);
+  if (has_file(figure)) figure.name += concat('-', runs.settings[setting]);
+  figure.title += concat(" (", runs.settings[setting], ')');
 }
 
 Figure empty_ratio_figure(const Plotted& plotted, const std::string& hunter,
@@ -94,9 +101,9 @@ Figure empty_ratio_figure(const Plotted& plotted, const std::string& hunter,
               " does better. A point is the geometric mean of the paired ratios of "
               "instances of like difficulty, in the band of its 95% interval if it has one."),
           .x = {.label = concat("Difficulty: ", by_rounds ? "rounds" : "moves", " of ", baseline)},
-          .y = {.label = concat(plotted.title, ", ", hunter, " / ", baseline),
+          .y = {.label = concat(plotted.title, ", ", hunter, " / ", baseline, " (lower is better)"),
                 .log = !by_rounds && plotted.measure != experiments::by_moves},
-          .hunter = hunter};
+          .scope = Scope{}.of("hunter", hunter)};
 }
 
 // The share of moves that took at least each time. Near-level stretches need few points.
@@ -119,32 +126,40 @@ std::vector<Point> tail_of(const Histogram& histogram) {
   return points;
 }
 
-}  // namespace
-
-void place_in_setting(Figure& figure, const ChaseRuns& runs, std::size_t setting) {
-  if (runs.settings.size() == 1) return;
-  figure.setting = runs.settings[setting];
-  figure.name += concat('-', figure.setting);
-  figure.title += concat(" (", figure.setting, ')');
+// A domain's panel also serves for its map, if no domain has two.
+Panel ratio_panel(const ChaseRuns& runs, Level level, std::size_t place) {
+  const bool of_a_map = level == Level::map || runs.domains.size() == runs.maps.size();
+  const Scope scope = of_a_map ? Scope{}.of("map", runs.maps[place].name)
+                               : pooled_to(level).of("domain", runs.domains[place]);
+  return {place_name(runs, level, place), {}, {{.y = 1}}, scope};
 }
 
-std::vector<Figure> ratio_figures(const GroupedRuns& grouped) {
-  const ChaseRuns& runs = grouped.runs;
+void remark_on(const experiments::Comparison& whole, Figure& figure) {
   constexpr std::string_view kCharged =
       " Uncaught chases count against their hunter, so some points are only bounds or estimates.";
   constexpr std::string_view kSums =
       " Where a line has pairs with a 0 on one side, its points are ratios of sums, and a point "
       "with a sum of 0 is left out.";
+  const auto remark = [&](std::string_view text) {
+    if (figure.caption.find(text) == std::string::npos) figure.caption += text;
+  };
+  if (whole.bound != experiments::Bound::exact) remark(kCharged);
+  if (whole.by_sums) remark(kSums);
+}
+
+void add_ratio_figures(const GroupedRuns& grouped, Level level, std::vector<Figure>& figures) {
+  const ChaseRuns& runs = grouped.runs;
+  const std::vector<Group>& groups = grouped.at(level);
   const std::vector<Plotted> kinds = plotted_measures(runs);
-  std::vector<std::vector<Point>> trends(grouped.by_domain.size() * kinds.size());
+  std::vector<std::vector<Point>> trends(groups.size() * kinds.size());
   parallel_for(trends.size(), 0, [&](std::size_t i) {
-    trends[i] = trend_of(grouped.by_domain[i / kinds.size()], kinds[i % kinds.size()]);
+    trends[i] = trend_of(groups[i / kinds.size()], kinds[i % kinds.size()]);
   });
 
   std::map<std::array<std::size_t, 3>, Figure> by_key;
   for (std::size_t i = 0; i < trends.size(); ++i) {
     if (trends[i].empty()) continue;
-    const Group& group = grouped.by_domain[i / kinds.size()];
+    const Group& group = groups[i / kinds.size()];
     const std::size_t kind = i % kinds.size();
     const auto [entry, added] = by_key.try_emplace({kind, group.setting, group.hunter});
     Figure& figure = entry->second;
@@ -152,19 +167,57 @@ std::vector<Figure> ratio_figures(const GroupedRuns& grouped) {
       figure = empty_ratio_figure(kinds[kind], runs.hunters[group.hunter], grouped.baseline);
       place_in_setting(figure, runs, group.setting);
     }
-    const auto remark = [&](std::string_view text) {
-      if (figure.caption.find(text) == std::string::npos) figure.caption += text;
-    };
-    const experiments::Comparison& whole = group.matchup.charged[kinds[kind].measure];
-    if (whole.bound != experiments::Bound::exact) remark(kCharged);
-    if (whole.by_sums) remark(kSums);
-    panel_titled(figure, runs.domains[group.place], {{.y = 1}})
-        .series.push_back({runs.limits[group.limit].name, static_cast<int>(group.limit),
-                           Style::marked_line, std::move(trends[i])});
+    remark_on(group.matchup.charged[kinds[kind].measure], figure);
+    const std::string& limit = runs.limits[group.limit].name;
+    panel_like(figure, ratio_panel(runs, level, group.place))
+        .series.push_back({limit, static_cast<int>(group.limit), Style::marked_line,
+                           std::move(trends[i]), Scope{}.of("limit", limit)});
   }
+  for (auto& [key, figure] : by_key) {
+    if (runs.hunters.size() > kMostDrawnHunters) figure.scope = figure.scope.needing("hunter");
+    if (level == Level::map) {
+      figure.name.clear();
+      figure.scope = figure.scope.needing("map");
+    }
+    figures.push_back(std::move(figure));
+  }
+}
+
+Panel move_time_panel(const Limit& limit, double clock_floor_ns) {
+  Panel panel{concat("Limit: ", limit.name),
+              {},
+              {{.x = clock_floor_ns, .label = "clock's floor"}},
+              Scope{}.of("limit", limit.name)};
+  if (limit.unit == Limit::Unit::nanoseconds)
+    panel.rules.push_back({.x = static_cast<double>(limit.amount), .label = "limit"});
+  return panel;
+}
+
+}  // namespace
+
+bool is_drawn(const ChaseRuns& runs, Level level) {
+  return is_offered(runs, level) && (level != Level::map || runs.maps.size() <= kMostDrawnMaps);
+}
+
+Figure& figure_for(std::vector<Figure>& figures, const Figure& empty, const ChaseRuns& runs,
+                   Level level, const Group& group) {
+  Figure figure = empty;
+  figure.scope = place_scope(runs, level, group.place);
+  if (level != Level::overall) {
+    figure.name.clear();
+    figure.title += concat(", on ", place_name(runs, level, group.place));
+  }
+  place_in_setting(figure, runs, group.setting);
+  if (figures.empty() || figures.back().scope != figure.scope) figures.push_back(std::move(figure));
+  return figures.back();
+}
+
+std::vector<Figure> ratio_figures(const GroupedRuns& grouped) {
+  const ChaseRuns& runs = grouped.runs;
   std::vector<Figure> figures;
-  figures.reserve(by_key.size());
-  for (auto& [key, figure] : by_key) figures.push_back(std::move(figure));
+  add_ratio_figures(grouped, Level::domain, figures);
+  if (runs.domains.size() < runs.maps.size() && is_drawn(runs, Level::map))
+    add_ratio_figures(grouped, Level::map, figures);
   return figures;
 }
 
@@ -183,22 +236,20 @@ std::vector<Figure> move_time_figures(const GroupedRuns& grouped, double clock_f
                      .x = {.label = "Time for one move", .log = true, .nanoseconds = true},
                      .y = {.label = "Share of moves at least as slow", .log = true},
                      .shared_x = true};
-  std::vector<Figure> figures(runs.settings.size(), empty);
-  for (const Group& group : grouped.overall) {
-    std::vector<Point> points = tail_of(group.tally.effort.move_ns);
-    if (points.empty()) continue;
-    const Limit& limit = runs.limits[group.limit];
-    std::vector<Rule> rules{{.x = clock_floor_ns, .label = "clock's floor"}};
-    if (limit.unit == Limit::Unit::nanoseconds) {
-      rules.push_back({.x = static_cast<double>(limit.amount), .label = "limit"});
+  std::vector<Figure> figures;
+  for (const Level level : kLevels) {
+    if (!is_drawn(runs, level)) continue;
+    for (const Group& group : grouped.at(level)) {
+      std::vector<Point> points = tail_of(group.tally.effort.move_ns);
+      if (points.empty()) continue;
+      const std::string& hunter = runs.hunters[group.hunter];
+      const Style style = points.size() == 1 ? Style::marked_line : Style::line;
+      panel_like(figure_for(figures, empty, runs, level, group),
+                 move_time_panel(runs.limits[group.limit], clock_floor_ns))
+          .series.push_back({hunter, static_cast<int>(group.hunter), style, std::move(points),
+                             Scope{}.of("hunter", hunter)});
     }
-    const Style style = points.size() == 1 ? Style::marked_line : Style::line;
-    panel_titled(figures[group.setting], concat("Limit: ", limit.name), rules)
-        .series.push_back(
-            {runs.hunters[group.hunter], static_cast<int>(group.hunter), style, std::move(points)});
   }
-  for (std::size_t i = 0; i < figures.size(); ++i) place_in_setting(figures[i], runs, i);
-  std::erase_if(figures, [](const Figure& figure) { return figure.panels.empty(); });
   return figures;
 }
 

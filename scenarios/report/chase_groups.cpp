@@ -61,6 +61,27 @@ std::vector<Group> group_chases(const ChaseRuns& runs, Level level, std::size_t 
 
 }  // namespace
 
+bool is_offered(const ChaseRuns& runs, Level level) {
+  if (level == Level::domain)
+    return runs.domains.size() > 1 && runs.domains.size() < runs.maps.size();
+  return level == Level::overall || runs.maps.size() > 1;
+}
+
+std::string place_name(const ChaseRuns& runs, Level level, std::size_t place) {
+  if (level == Level::overall) return "";
+  return level == Level::map ? runs.maps[place].name : runs.domains[place];
+}
+
+Scope pooled_to(Level level) {
+  const Scope scope = level == Level::map ? Scope{} : Scope{}.pooling("map");
+  return level == Level::overall ? scope.pooling("domain") : scope;
+}
+
+Scope place_scope(const ChaseRuns& runs, Level level, std::size_t place) {
+  if (level == Level::overall) return pooled_to(level);
+  return pooled_to(level).only_for(facet_of(level), place_name(runs, level, place));
+}
+
 GroupedRuns::GroupedRuns(const ChaseRuns& all, std::size_t hunter)
     : runs(all),
       baseline(all.hunters[hunter]),

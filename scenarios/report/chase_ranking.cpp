@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -13,7 +14,7 @@ namespace {
 // Beyond this, a few slow hunters would squeeze all the others into a line.
 constexpr double kMostPlottedRounds = 2;
 
-/// A hunter among those of one setting and limit.
+/// A hunter among those of one setting, place and limit.
 struct Entrant {
   const Group* group;
   Cell rounds;
@@ -42,16 +43,15 @@ void set_aside_absentees(Rivals& rivals) {
   }
 }
 
-// By setting and limit, each with the fewest rounds first, and of those the least thinking.
-std::vector<Rivals> rivals_of(const GroupedRuns& grouped) {
-  std::map<std::pair<std::size_t, std::size_t>, Rivals> by_key;
-  for (const Group& group : grouped.overall) {
+// By setting, place and limit, each with the fewest rounds first, and of those the least thinking.
+std::vector<Rivals> rivals_of(const GroupedRuns& grouped, Level level) {
+  std::map<std::array<std::size_t, 3>, Rivals> by_key;
+  for (const Group& group : grouped.at(level)) {
     const auto ratio = [&](std::size_t measure) {
       const experiments::Comparison& one = group.matchup.charged[measure];
-      return grouped.runs.hunters[group.hunter] == grouped.baseline ? Cell(1.0)
-                                                                    : Cell(one.ratio, one.bound);
+      return grouped.is_baseline(group) ? Cell(1.0) : Cell(one.ratio, one.bound);
     };
-    by_key[{group.setting, group.limit}].push_back(
+    by_key[{group.setting, group.place, group.limit}].push_back(
         {&group, ratio(experiments::by_rounds), ratio(experiments::by_time)});
   }
   std::vector<Rivals> all;
@@ -71,22 +71,44 @@ bool is_on_front(const Entrant& one, const Rivals& rivals) {
          std::ranges::none_of(rivals, [&](const Entrant& other) { return other.beats(one); });
 }
 
+// Rounds run along x, since many hunters tie in them, and their names then stand one above another.
 Panel front_panel(const ChaseRuns& runs, const Rivals& rivals) {
-  Panel panel{concat("Limit: ", runs.limits[rivals.front().group->limit].name)};
-  panel.series.push_back({"Pareto front", 0, Style::dashed_line});
+  const std::string& limit = runs.limits[rivals.front().group->limit].name;
+  Panel panel{.title = concat("Limit: ", limit), .scope = Scope{}.of("limit", limit)};
+  panel.series.push_back({"Pareto front", 0, Style::dashed_line, {}, Scope{}.pooling("hunter")});
   for (const Entrant& one : rivals) {
     if (!one.is_placed()) continue;
+    const std::string& hunter = runs.hunters[one.group->hunter];
     const double rounds = one.rounds.number.value;
     const Point point{
-        {one.time.number.value},
         {std::min(rounds, kMostPlottedRounds)},
-        concat(runs.hunters[one.group->hunter],
-               rounds > kMostPlottedRounds ? " ↑" + experiments::number_text(rounds) : "")};
+        {one.time.number.value},
+        concat(hunter, rounds > kMostPlottedRounds ? " →" + experiments::number_text(rounds) : "")};
     const bool on_front = is_on_front(one, rivals);
     if (on_front) panel.series.front().points.push_back({point.x, point.y});
-    panel.series.push_back({"", on_front ? 0 : kPlainInk, Style::marks, {point}});
+    panel.series.push_back(
+        {"", on_front ? 0 : kPlainInk, Style::marks, {point}, Scope{}.of("hunter", hunter)});
   }
   return panel;
+}
+
+void add_ranks(Table& table, const GroupedRuns& grouped, Level level, const Rivals& rivals) {
+  const std::string ratio = concat("Ratio to ", grouped.baseline, "; lower is better");
+  for (const Entrant& one : rivals) {
+    const double rounds = one.rounds.number.value;
+    const auto ahead = std::ranges::count_if(
+        rivals, [&](const Entrant& other) { return other.rounds.number.value < rounds; });
+    start_row(table, grouped.runs, level, *one.group);
+    table.put({"rank", "Rank", Format::count},
+              std::isnan(rounds) ? kNone : static_cast<double>(ahead + 1));
+    table.put({"captured_percent", "Captured, %", Format::percent},
+              experiments::per(100 * one.group->tally.captured(), one.group->tally.chases));
+    table.put({"rounds_ratio", "Rounds", Format::bounded, ratio}, one.rounds);
+    table.put({"charged_time_ratio", "Thinking time", Format::bounded, ratio}, one.time);
+    table.put({"overrun_percent", "Late, %", Format::percent}, one.group->overrun_percent);
+    table.put({"pareto_front", "Pareto front", Format::text},
+              std::string(is_on_front(one, rivals) ? "yes" : ""));
+  }
 }
 
 }  // namespace
@@ -94,51 +116,33 @@ Panel front_panel(const ChaseRuns& runs, const Rivals& rivals) {
 Section ranking_section(const GroupedRuns& grouped) {
   const ChaseRuns& runs = grouped.runs;
   const std::string ratios = concat("geometric means of paired ratios to ", grouped.baseline);
-  Table table{"ranking", "Hunters by their rounds",
+  Table ranks{"ranking", "Hunters by their rounds",
               concat("Rounds and thinking time are ", ratios,
                      ". A hunter is on the Pareto front if no other is as good "
                      "in both and better in one. Neighbours whose intervals overlap may differ "
                      "only by chance. One that sat out a map has no rank.")};
-  std::map<std::size_t, Figure> figures;
-  for (const Rivals& rivals : rivals_of(grouped)) {
-    const std::size_t setting = rivals.front().group->setting;
-    for (const Entrant& one : rivals) {
-      const double rounds = one.rounds.number.value;
-      const auto ahead = std::ranges::count_if(
-          rivals, [&](const Entrant& other) { return other.rounds.number.value < rounds; });
-      table.rows.emplace_back();
-      table.put({"setting", "Setting", Format::facet}, runs.settings[setting]);
-      table.put({"limit", "Limit", Format::facet}, runs.limits[one.group->limit].name);
-      table.put({"hunter", "Hunter", Format::facet}, runs.hunters[one.group->hunter]);
-      table.put({"rank", "Rank", Format::count},
-                std::isnan(rounds) ? kNone : static_cast<double>(ahead + 1));
-      table.put({"captured_percent", "Captured, %", Format::percent},
-                experiments::per(100 * one.group->tally.captured(), one.group->tally.chases));
-      table.put({"rounds_ratio", "Rounds", Format::bounded}, one.rounds);
-      table.put({"charged_time_ratio", "Thinking time", Format::bounded}, one.time);
-      table.put({"overrun_percent", "Late, %", Format::percent}, one.group->overrun_percent);
-      table.put({"pareto_front", "Pareto front", Format::text},
-                std::string(is_on_front(one, rivals) ? "yes" : ""));
-    }
-    if (std::ranges::count_if(rivals, &Entrant::is_placed) > 2)
-      figures[setting].panels.push_back(front_panel(runs, rivals));
-  }
   // Two hunters need no ranking, since the summary has their ratio.
-  if (runs.hunters.size() < 3) table.shown = Table::Shown::file_only;
-  Section section{.title = "Ranking", .tables = {table}};
-  for (auto& [setting, figure] : figures) {
-    section.figures.push_back(
-        {.name = "pareto",
-         .title = "Rounds against thinking time",
-         .caption =
-             concat("Both are ", ratios,
-                    ", and less is better. The line joins the hunters that no other beats in both. "
-                    "An arrow gives a ratio that lies above the panel."),
-         .x = {.label = "Thinking time / " + grouped.baseline, .log = true},
-         .y = {.label = "Rounds / " + grouped.baseline},
-         .shared_x = true,
-         .panels = std::move(figure.panels)});
-    place_in_setting(section.figures.back(), runs, setting);
+  if (runs.hunters.size() < 3) ranks.shown = Table::Shown::file_only;
+  const Figure front{
+      .name = "pareto",
+      .title = "Thinking time against rounds",
+      .caption = concat("Both are ", ratios,
+                        ". The line joins the hunters that no other beats in both. An arrow gives "
+                        "a ratio of rounds that lies beyond the panel."),
+      .x = {.label = concat("Rounds / ", grouped.baseline, " (lower is better)")},
+      .y = {.label = concat("Thinking time / ", grouped.baseline, " (lower is better)"),
+            .log = true},
+      .shared_x = true};
+  Section section{"Ranking"};
+  for (const Level level : kLevels) {
+    Table& table = section.tables.emplace_back(table_for(level, runs, ranks, Finer::on_choice));
+    for (const Rivals& rivals : rivals_of(grouped, level)) {
+      add_ranks(table, grouped, level, rivals);
+      if (!is_drawn(runs, level) || std::ranges::count_if(rivals, &Entrant::is_placed) < 3)
+        continue;
+      figure_for(section.figures, front, runs, level, *rivals.front().group)
+          .panels.push_back(front_panel(runs, rivals));
+    }
   }
   return section;
 }

@@ -36,6 +36,7 @@ Table overrun_table(const GroupedRuns& grouped, const Manifest& manifest) {
                {"limit", "Limit", Format::facet},
                {"hunter", "Hunter", Format::facet},
                {"source", "Source", Format::text}}};
+  table.scope = pooled_to(Level::overall);
   for (const std::string& domain : runs.domains) {
     table.columns.push_back({domain + "_percent", domain, Format::percent});
   }
@@ -95,6 +96,62 @@ Table database_table(const Manifest& manifest) {
   return table;
 }
 
+// The first pools settings and limits, so the page has the second.
+std::vector<Table> failure_tables(const ChaseRuns& runs, Document& document) {
+  using enum Format;
+  Failures pooled;
+  Failures apart;
+  for (const Batch& batch : runs.batches) {
+    const MapName& map = runs.maps[batch.map];
+    const std::string domain = is_offered(runs, Level::domain) ? runs.domains[map.domain] : "";
+    const std::string& hunter = runs.hunters[batch.hunter];
+    for (const auto& [cause, line] : batch.failures) {
+      add_failure(pooled, {map.name, hunter, cause}, line);
+      add_failure(apart,
+                  {runs.settings[batch.setting], domain, map.name, runs.limits[batch.limit].name,
+                   hunter, cause},
+                  line);
+    }
+  }
+  document.failures = failed_runs(pooled);
+  std::vector tables{failure_table(pooled, {{"map", "Map", facet}, {"hunter", "Hunter", facet}}),
+                     failure_table(apart, {{"setting", "Setting", facet},
+                                           {"domain", "Domain", facet},
+                                           {"map", "Map", facet},
+                                           {"limit", "Limit", facet},
+                                           {"hunter", "Hunter", facet}})};
+  tables[0].shown = Table::Shown::file_only;
+  tables[1].name += "-by-limit";
+  return tables;
+}
+
+std::vector<Menu> chase_menus(const GroupedRuns& grouped) {
+  const ChaseRuns& runs = grouped.runs;
+  Menu domains{"domain", {}};
+  Menu maps{"map", {}};
+  Menu limits{"limit", {}};
+  Menu hunters{"hunter", runs.hunters, grouped.baseline};
+  if (is_offered(runs, Level::domain)) domains.values = runs.domains;
+  for (const MapName& map : runs.maps) maps.values.push_back(map.name);
+  for (const Limit& limit : runs.limits) limits.values.push_back(limit.name);
+  std::erase(hunters.values, grouped.baseline);
+  return {{"setting", runs.settings}, domains, maps, limits, hunters};
+}
+
+Section comparisons_section(const GroupedRuns& grouped) {
+  Section section{"Paired comparisons", {}, ratio_figures(grouped), ratio_tables(grouped)};
+  if (!is_drawn(grouped.runs, Level::map) && is_offered(grouped.runs, Level::map)) {
+    section.paragraphs.push_back(
+        {concat("With over ", kMostDrawnMaps, " maps, the page has no figures for a single one."),
+         Scope{}.needing("map")});
+  }
+  if (grouped.runs.hunters.size() > kMostDrawnHunters) {
+    section.paragraphs.push_back(
+        {"Choose a hunter to see its ratios against difficulty.", Scope{}.pooling("hunter")});
+  }
+  return section;
+}
+
 std::size_t choose_baseline(const ChaseRuns& runs, const Manifest& manifest,
                             const std::string& asked, std::vector<std::string>& warnings) {
   const std::string stated = manifest["baseline"].text();
@@ -152,19 +209,17 @@ Document chase_document(const ChaseRuns& runs, const Manifest& manifest,
   std::vector<Table> times = move_time_tables(grouped);
   times.insert(times.begin(), overrun_table(grouped, manifest));
   std::vector<Table> outcomes = outcome_tables(grouped);
-  outcomes.push_back(failure_table(runs.failures, {"map", "Map", Format::facet},
-                                   {"hunter", "Hunter", Format::facet}, document));
+  for (Table& table : failure_tables(runs, document)) outcomes.push_back(std::move(table));
   const double floor_ns = manifest["clock"]["floor_ns"].number();
-  document.sections = {
-      {.title = "Summary", .tables = {summary_table(grouped)}},
-      ranking_section(grouped),
-      {.title = "Captures", .tables = capture_tables(grouped)},
-      {.title = "Paired comparisons",
-       .figures = ratio_figures(grouped),
-       .tables = ratio_tables(grouped)},
-      {.title = "Time per move", .figures = move_time_figures(grouped, floor_ns), .tables = times},
-      {.title = "Outcomes", .tables = outcomes},
-      {.title = "Databases", .tables = {database_table(manifest)}}};
+  document.menus = chase_menus(grouped);
+  std::vector<Section>& sections = document.sections;
+  sections.push_back({"Summary", chase_verdicts(grouped), {}, summary_tables(grouped)});
+  sections.push_back(ranking_section(grouped));
+  sections.push_back({.title = "Captures", .tables = capture_tables(grouped)});
+  sections.push_back(comparisons_section(grouped));
+  sections.push_back({"Time per move", {}, move_time_figures(grouped, floor_ns), std::move(times)});
+  sections.push_back({.title = "Outcomes", .tables = std::move(outcomes)});
+  sections.push_back({.title = "Databases", .tables = {database_table(manifest)}});
   return document;
 }
 

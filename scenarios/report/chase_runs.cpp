@@ -172,11 +172,6 @@ class ChaseReader {
     name_settings(settings_.values(), runs_);
     name_maps(maps_.values(), manifest, runs_);
     sort_limits(runs_);
-    for (const Batch& batch : runs_.batches) {
-      for (const auto& [cause, line] : batch.failures)
-        add_failure(runs_.failures,
-                    {runs_.maps[batch.map].name, runs_.hunters[batch.hunter], cause}, line);
-    }
     return std::move(runs_);
   }
 

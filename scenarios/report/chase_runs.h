@@ -44,7 +44,6 @@ struct ChaseRuns {
   std::vector<std::string> hunters;
   std::vector<std::string> metrics;  ///< The further columns that are compared.
   std::vector<Batch> batches;
-  Failures failures;  ///< By map and hunter.
   std::size_t rows = 0;
   std::size_t unmeasured = 0;  ///< Failures whose times were lost with their process.
 

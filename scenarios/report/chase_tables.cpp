@@ -21,22 +21,9 @@ constexpr std::string_view kSumsCaption =
     "difference, which p then tests, and by the ratio of their sums, marked (sums). ";
 constexpr std::string_view kIntervalCaption =
     "Brackets hold 95% intervals, where those can be trusted: not if nearly all values tie, nor "
-    "for a "
-    "ratio or a difference over fewer than 6 pairs, or over 2 to 5 maps. ";
+    "for a ratio or a difference over fewer than 6 pairs, or over 2 to 5 maps. ";
 constexpr std::string_view kTestCaption =
     "p is two-sided, and Holm's p is corrected for all the tests in its column.";
-
-// A level that pools nothing more than the one above stays off the page.
-Table::Shown shown_at(const ChaseRuns& runs, Level level) {
-  if (level == Level::overall) return Table::Shown::open;
-  const bool finer = level == Level::domain
-                         ? runs.domains.size() > 1 && runs.domains.size() < runs.maps.size()
-                         : runs.maps.size() > 1;
-  if (!finer) return Table::Shown::file_only;
-  // So few maps give no interval together, but each has its own.
-  const bool few = level == Level::map && runs.maps.size() < experiments::kFewestUnits;
-  return few ? Table::Shown::open : Table::Shown::folded;
-}
 
 Estimate in_percent(Estimate share) {
   return {100 * share.value, 100 * share.low, 100 * share.high};
@@ -113,17 +100,18 @@ class GroupRow {
         group_(group),
         table_(table),
         against_("Against " + grouped.baseline),
-        compared_(runs_.hunters[group.hunter] != grouped.baseline) {}
+        compared_(!grouped.is_baseline(group)) {}
 
   void summary() {
     put_captured();
     put({"uncaught", "Uncaught", count}, tally_.chases - tally_.captured());
     put({"hunter_failed", "", count}, tally_.count(Outcome::hunter_failed));
     put({"neither_caught", "", count}, known(!group_.pairs.empty(), matchup_.neither));
+    const std::string heading = against_ + "; lower is better";
     for (const Criterion& by : criteria(runs_)) {
-      put(by.column("_ratio", by.title + " ratio", bounded, against_),
+      put(by.column("_ratio", by.title + " ratio", bounded, heading),
           ratio_cell(matchup_.charged[by.measure]));
-      put_difference(by, by.title + " difference", against_);
+      put_difference(by, by.title + " difference", heading);
     }
     for (const Criterion& by : capture_criteria())
       put({by.key + "_ratio", "", estimate}, matchup_.both_caught[by.measure].ratio);
@@ -247,31 +235,9 @@ class GroupRow {
   const experiments::Matchup& matchup_ = group_.matchup;
 };
 
-void put_place(Table& table, const ChaseRuns& runs, std::size_t place, bool by_map) {
-  const std::string map = by_map ? runs.maps[place].name : "";
-  const std::string& domain = runs.domains[by_map ? runs.maps[place].domain : place];
-  const bool pooled = runs.domains.size() < runs.maps.size();
-  table.put({"domain", "Domain", Format::facet}, pooled || domain != map ? domain : "");
-  if (by_map) table.put({"map", "Map", Format::facet}, map);
-}
-
 Table table_at(Level level, const GroupedRuns& grouped, Table table, void (GroupRow::*cells)()) {
-  const ChaseRuns& runs = grouped.runs;
-  const bool placed = level != Level::overall;
-  const bool by_map = level == Level::map;
-  table.shown = shown_at(runs, level);
-  if (placed) {
-    table.name += by_map ? "-by-map" : "-by-domain";
-    table.title += by_map ? ", by map" : ", by domain";
-  }
-  for (const Group& group : by_map   ? grouped.by_map
-                            : placed ? grouped.by_domain
-                                     : grouped.overall) {
-    table.rows.emplace_back();
-    table.put({"setting", "Setting", Format::facet}, runs.settings[group.setting]);
-    if (placed) put_place(table, runs, group.place, by_map);
-    table.put({"limit", "Limit", Format::facet}, runs.limits[group.limit].name);
-    table.put({"hunter", "Hunter", Format::facet}, runs.hunters[group.hunter]);
+  for (const Group& group : grouped.at(level)) {
+    start_row(table, grouped.runs, level, group);
     (GroupRow(grouped, group, table).*cells)();
   }
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
@@ -283,18 +249,55 @@ Table table_at(Level level, const GroupedRuns& grouped, Table table, void (Group
   return table;
 }
 
-std::vector<Table> at_each_level(const GroupedRuns& grouped, const Table& table,
-                                 void (GroupRow::*cells)()) {
-  return {table_at(Level::overall, grouped, table, cells),
-          table_at(Level::domain, grouped, table, cells),
-          table_at(Level::map, grouped, table, cells)};
+std::vector<Table> at_each_level(const GroupedRuns& grouped, const Table& empty,
+                                 void (GroupRow::*cells)(), Finer finer = Finer::folded) {
+  std::vector<Table> tables;
+  tables.reserve(kLevels.size());
+  for (const Level level : kLevels)
+    tables.push_back(table_at(level, grouped, table_for(level, grouped.runs, empty, finer), cells));
+  return tables;
 }
 
 }  // namespace
 
-Table summary_table(const GroupedRuns& grouped) {
+Table table_for(Level level, const ChaseRuns& runs, Table table, Finer finer) {
+  table.scope = pooled_to(level);
+  if (level == Level::overall) return table;
+  const std::string_view facet = facet_of(level);
+  table.name += concat("-by-", facet);
+  table.title += concat(", by ", facet);
+  // So few maps give no interval together, but each has its own.
+  const bool few = level == Level::map && runs.maps.size() < experiments::kFewestUnits;
+  if (!is_offered(runs, level)) {
+    table.shown = Table::Shown::file_only;
+  } else if (finer == Finer::on_choice) {
+    table.scope = table.scope.needing(facet);
+  } else if (!few) {
+    table.shown = Table::Shown::folded;
+    table.unfolded_by = facet;
+  }
+  return table;
+}
+
+void start_row(Table& table, const ChaseRuns& runs, Level level, const Group& group) {
+  table.rows.emplace_back();
+  table.put({"setting", "Setting", Format::facet}, runs.settings[group.setting]);
+  if (level != Level::overall) {
+    const bool by_map = level == Level::map;
+    const std::string map = by_map ? runs.maps[group.place].name : "";
+    const std::string& domain = runs.domains[by_map ? runs.maps[group.place].domain : group.place];
+    const bool pooled = runs.domains.size() < runs.maps.size();
+    table.put({"domain", "Domain", Format::facet}, pooled || domain != map ? domain : "");
+    if (by_map) table.put({"map", "Map", Format::facet}, map);
+  }
+  table.put({"limit", "Limit", Format::facet}, runs.limits[group.limit].name);
+  table.put({"hunter", "Hunter", Format::facet}, runs.hunters[group.hunter]);
+}
+
+std::vector<Table> summary_tables(const GroupedRuns& grouped) {
   const std::string caption = concat(kRatioCaption, kSumsCaption, kIntervalCaption);
-  return table_at(Level::overall, grouped, {"summary", "All maps", caption}, &GroupRow::summary);
+  return at_each_level(grouped, {"summary", "Captures, ratios and means", caption},
+                       &GroupRow::summary, Finer::on_choice);
 }
 
 std::vector<Table> capture_tables(const GroupedRuns& grouped) {
@@ -309,8 +312,8 @@ std::vector<Table> ratio_tables(const GroupedRuns& grouped) {
   const std::string caption = concat(kRatioCaption, kSumsCaption,
                                      "Zeros counts the pairs with a value that is not positive. ",
                                      kIntervalCaption, kTestCaption);
-  return at_each_level(grouped, {"ratios", "Ratios to " + grouped.baseline, caption},
-                       &GroupRow::ratios);
+  const std::string title = concat("Ratios to ", grouped.baseline, " (lower is better)");
+  return at_each_level(grouped, {"ratios", title, caption}, &GroupRow::ratios);
 }
 
 std::vector<Table> move_time_tables(const GroupedRuns& grouped) {

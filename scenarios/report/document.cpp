@@ -27,8 +27,7 @@ Document analyse(const fs::path& path, const Manifest& manifest, const std::stri
   }
   Document document =
       chase_document(checked(read_chase_runs(csv, manifest, metrics)), manifest, baseline);
-  const std::vector<Manifest> figures = manifest["figures"].items();
-  if (!std::vector<FigureRequest>(figures.begin(), figures.end()).empty()) {
+  if (!manifest["figures"].items().empty()) {
     document.warnings.emplace_back(
         "The suite's figures are left out: they draw scenes, not chases.");
   }
@@ -68,7 +67,7 @@ Table listed(const Manifest& manifest, Table table) {
   return table;
 }
 
-Section provenance(const Manifest& manifest) {
+Section provenance(const Manifest& manifest, const std::set<std::string>& machines) {
   using enum Format;
   const double floor = manifest["clock"]["floor_ns"].number();
   Table facts{
@@ -83,7 +82,7 @@ Section provenance(const Manifest& manifest) {
   for (const char* item : {"Workers", "Ranks"}) add(item, manifest[lower_case(item)].spelt());
   add("Seeds", seeds_text(manifest["seeds"].texts()));
   for (const char* item : {"Timeout", "Fingerprint"}) add(item, manifest[lower_case(item)].spelt());
-  for (const std::string& machine : unlike_machines(manifest)) add("Machine", machine);
+  for (const std::string& machine : machines) add("Machine", machine);
   Table inputs = listed(
       manifest, {"inputs", "Inputs", "", {{"path", "Path", text}, {"sha256", "SHA-256", text}}});
   inputs.shown = Table::Shown::folded;
@@ -112,12 +111,13 @@ void mark_separate_runs(Document& document, const Manifest& manifest) {
 }
 
 // What the reader must know before trusting any figure.
-std::vector<std::string> caveats(const Document& document, const Manifest& manifest) {
+std::vector<std::string> caveats(const Document& document, const Manifest& manifest,
+                                 std::size_t machines) {
   constexpr std::size_t kMostNames = 8;
   std::vector<std::string> texts;
   if (!document.complete)
     texts.emplace_back("The sweep has not finished: these are its runs so far.");
-  if (const std::size_t machines = unlike_machines(manifest).size(); machines > 0) {
+  if (machines > 0) {
     texts.push_back(
         concat("The runs come from ", machines, " unlike machines, whose times are pooled here."));
   }
@@ -157,24 +157,46 @@ void name_files(Document& document) {
   std::set<std::string> figures;
   for (Section& section : document.sections) {
     for (Table& table : section.tables) rename(table.name, tables);
-    for (Figure& figure : section.figures) rename(figure.name, figures);
+    for (Figure& figure : section.figures) {
+      if (has_file(figure)) rename(figure.name, figures);
+    }
   }
+}
+
+Section notes(const Manifest& manifest) {
+  Section section{"Notes"};
+  for (const std::string& note : manifest["notes"].texts()) section.paragraphs.push_back({note});
+  return section;
+}
+
+std::vector<std::string> opening_verdicts(const Section& summary) {
+  std::vector<std::string> sentences;
+  for (const auto& [text, scope, verdict, subject] : summary.paragraphs) {
+    if (!scope.shown_at_first()) continue;
+    sentences.emplace_back(trim(concat(subject, subject.empty() ? "" : ": ", verdict, ". ", text)));
+  }
+  return sentences;
 }
 
 }  // namespace
 
-Table failure_table(const Failures& failures, Column where, Column who, Document& document) {
-  Table table{"failures", "Failures", "The line is that of the first such run in the CSV file."};
-  table.columns = {std::move(where),
-                   std::move(who),
-                   {"runs", "Runs", Format::count},
-                   {"line", "Line", Format::count},
-                   {"failure", "Cause", Format::text}};
+Table failure_table(const Failures& failures, std::vector<Column> places) {
+  Table table{"failures", "Failures", "The line is that of the first such run in the CSV file.",
+              std::move(places)};
+  table.columns.insert(table.columns.end(), {{"runs", "Runs", Format::count},
+                                             {"line", "Line", Format::count},
+                                             {"failure", "Cause", Format::text}});
   for (const auto& [words, runs] : failures) {
-    table.rows.push_back({words[0], words[1], runs.first, runs.second, words[2]});
-    document.failures += runs.first;
+    std::vector<Cell>& row = table.rows.emplace_back(words.begin(), words.end() - 1);
+    row.insert(row.end(), {runs.first, runs.second, words.back()});
   }
   return table;
+}
+
+std::size_t failed_runs(const Failures& failures) {
+  std::size_t count = 0;
+  for (const auto& [words, runs] : failures) count += runs.first;
+  return count;
 }
 
 Document make_document(const fs::path& csv, const std::string& baseline,
@@ -193,10 +215,12 @@ Document make_document(const fs::path& csv, const std::string& baseline,
   if (document.title.empty()) document.title = "Report on " + csv.filename().string();
   document.complete = manifest["complete"].flag(true);
   mark_separate_runs(document, manifest);
-  const std::vector<std::string> first = caveats(document, manifest);
+  const std::set<std::string> machines = unlike_machines(manifest);
+  const std::vector<std::string> first = caveats(document, manifest, machines.size());
   document.warnings.insert(document.warnings.begin(), first.begin(), first.end());
-  document.sections.insert(document.sections.begin() + 1, {"Notes", manifest["notes"].texts()});
-  document.sections.push_back(provenance(manifest));
+  document.verdicts = opening_verdicts(document.sections.front());
+  document.sections.insert(document.sections.begin() + 1, notes(manifest));
+  document.sections.push_back(provenance(manifest, machines));
   name_files(document);
   return document;
 }

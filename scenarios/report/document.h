@@ -12,23 +12,34 @@
 
 namespace chase::report {
 
-struct Section {
-  std::string title;
-  std::vector<std::string> paragraphs{};
-  std::vector<Figure> figures{};
-  std::vector<Table> tables{};
-  std::string scene{};  ///< The choice on the page that it belongs to, where not empty.
+struct Paragraph {
+  std::string text;
+  Scope scope{};
+  std::string verdict{};  ///< A sentence that stands out before the text, without its full stop.
+  std::string subject{};  ///< The setting, place and limits that it speaks of.
 };
 
-/// All that a report says, in no format yet. Its first table is the summary.
+struct Section {
+  std::string title;
+  std::vector<Paragraph> paragraphs{};
+  std::vector<Figure> figures{};
+  std::vector<Table> tables{};
+  Scope scope{};
+};
+
+/// All that a report says, in no format yet. Its first section has the verdicts and the summary.
 struct Document : Report {
   std::string title;
   std::string subtitle;
+  std::vector<Menu> menus;
   std::vector<Section> sections;
 };
 
-/// Counts them in the document too. `where` and `who` are the columns of their first two words.
-Table failure_table(const Failures& failures, Column where, Column who, Document& document);
+/// `places` are the columns of their words, but for the last, which is the cause.
+Table failure_table(const Failures& failures, std::vector<Column> places);
+std::size_t failed_runs(const Failures& failures);
+
+inline bool has_file(const Figure& figure) { return !figure.name.empty(); }
 
 /// Relative to the report's folder.
 inline std::string file_of(const Figure& figure) { return "figures/" + figure.name + ".svg"; }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "scenarios/report/table.h"
@@ -13,6 +14,7 @@ struct Axis {
   bool log = false;
   bool nanoseconds = false;
   std::vector<std::string> categories{};  ///< If any, the values are their indices, from the top.
+  std::string_view facet{};               ///< Of the categories.
 };
 
 struct Point {
@@ -37,6 +39,7 @@ struct Series {
   int ink;            ///< Picks the colour and the shape of the marks.
   Style style;
   std::vector<Point> points{};
+  Scope scope{};
 };
 
 /// A thin line across a panel, at a value of one axis.
@@ -50,22 +53,25 @@ struct Panel {
   std::string title{};
   std::vector<Series> series{};
   std::vector<Rule> rules{};
+  Scope scope{};
 };
 
 /// Panels in a grid. They share the range of y, so that they compare at a glance.
 struct Figure {
-  std::string name;  ///< Of its file.
+  std::string name;  ///< Of its file; empty if only the page has it.
   std::string title;
   std::string caption{};
   Axis x{};
   Axis y{};
   bool shared_x = false;
   std::vector<Panel> panels{};
-  std::string setting{};  ///< The choices on the page that it belongs to, where not empty.
-  std::string hunter{};
+  Scope scope{};
 };
 
-/// A whole file, which also stands inside HTML.
+/// A whole file.
 std::string figure_svg(const Figure& figure);
+
+/// The legend, and a picture for each panel, so that a page can hide and stack them.
+std::string figure_html(const Figure& figure);
 
 }  // namespace chase::report

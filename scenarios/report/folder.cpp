@@ -132,7 +132,9 @@ fs::path write_report(const Document& document, const fs::path& folder) {
       add(file_of(table, ".csv"), table_csv(table));
       add(file_of(table, ".tex"), table_latex(table));
     }
-    for (const Figure& figure : section.figures) add(file_of(figure), figure_svg(figure));
+    for (const Figure& figure : section.figures) {
+      if (has_file(figure)) add(file_of(figure), figure_svg(figure));
+    }
   }
   add(kPageFile, page_html(document));
   replacement.add(kListFile, list);

@@ -23,11 +23,12 @@ std::string bytes_of(const fs::path& path) {
   return std::move(bytes).str();
 }
 
-// The page links to its figures, and to all its tables but some that have fixed names.
-std::set<std::string> linked_files(const fs::path& folder) {
-  constexpr std::array kTables{"summary",  "captures",   "ratios",    "move-times",
-                               "outcomes", "failures",   "databases", "overruns",
-                               "skipped",  "provenance", "inputs"};
+// The page names its figures, and all its tables but some that have fixed names.
+std::set<std::string> named_files(const fs::path& folder) {
+  constexpr std::array kTables{"summary",          "captures",   "ratios",    "move-times",
+                               "outcomes",         "failures",   "databases", "overruns",
+                               "skipped",          "provenance", "inputs",    "ranking",
+                               "failures-by-limit"};
   const std::string page = bytes_of(folder / kPageFile);
   const auto holds = [&](const std::string& text) { return page.find(text) != std::string::npos; };
   if (!holds("</nav>\n<form id=\"choices\">")) return {};
@@ -38,7 +39,8 @@ std::set<std::string> linked_files(const fs::path& folder) {
           {concat("tables/", table, level, ".csv"), concat("tables/", table, level, ".tex")});
   }
   for (const std::string& name : names_in(folder)) {
-    if (holds(concat("<a href=\"", name, "\">"))) own.insert(name);
+    if (holds(concat("<code>", name, "</code>")) || holds(concat("<a href=\"", name, "\">")))
+      own.insert(name);
   }
   return own;
 }
@@ -67,7 +69,7 @@ std::set<std::string> own_files(const fs::path& folder) {
   for (std::string name, sum; list >> name >> sum; listed.insert(name)) {
     entries.insert(concat(name, ' ', sum, '\n'));
   }
-  if (!listed.contains(kPageFile)) return linked_files(folder);
+  if (!listed.contains(kPageFile)) return named_files(folder);
   std::set<std::string> own{kListFile};
   for (const std::string& name : names_in(folder)) {
     if (listed.contains(name) && entries.contains(list_entry(name, bytes_of(folder / name)))) {

@@ -55,8 +55,9 @@ Document publish(ReportOptions options, const Observer& observer) {
 Report report_of(const Document& document) {
   Report report = document;
   for (const Section& section : document.sections) {
-    for (const Figure& figure : section.figures)
-      report.figures.push_back(report.page.parent_path() / file_of(figure));
+    for (const Figure& figure : section.figures) {
+      if (has_file(figure)) report.figures.push_back(report.page.parent_path() / file_of(figure));
+    }
     for (const Table& table : section.tables) report.tables[table.name] = result_table(table);
   }
   return report;
@@ -72,6 +73,7 @@ nlohmann::ordered_json report_json(const Report& report) {
           {"complete", report.complete},
           {"baseline", report.baseline.empty() ? Object() : Object(report.baseline)},
           {"warnings", report.warnings},
+          {"verdicts", report.verdicts},
           {"page", report.page},
           {"figures", report.figures},
           {"tables", tables}};

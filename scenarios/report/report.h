@@ -30,6 +30,7 @@ struct Report {
   std::filesystem::path page;
   std::vector<std::filesystem::path> figures;
   std::map<std::string, ResultTable> tables;
+  std::vector<std::string> verdicts;  ///< The sentences that the page opens with.
 };
 
 /// Writes the page, the tables and the figures, as `chase report` does. Throws

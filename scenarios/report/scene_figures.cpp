@@ -62,18 +62,27 @@ std::vector<Point> points_of(Values values, const FigureRequest& request) {
   return points;
 }
 
+Scope scope_of(const Variant& variant) { return Scope{}.of("variant", variant.name); }
+
+void add_marks(Panel& panel, const Variant& variant, const Point& ours, const Point& theirs) {
+  add_series(panel, {"measured", 0, Style::marks, {ours}, scope_of(variant)});
+  add_series(panel, {"published", kPlainInk, Style::hollow_marks, {theirs}, scope_of(variant)});
+}
+
 Panel scatter_panel(const std::vector<const Variant*>& variants, const FigureRequest& request) {
-  Series ours{"measured", 0, Style::marks};
-  Series theirs{"published", kPlainInk, Style::hollow_marks};
-  Series joining{"", 0, Style::line};
+  constexpr std::size_t kMostNames = 30;
+  Series joining{"", 0, Style::line, {}, Scope{}.pooling("variant")};
+  Panel marks;
   for (const Variant* variant : variants) {
-    const Point point = points_of(measured(*variant), request).front();
-    ours.points.push_back(point);
-    joining.points.push_back(exact(point.x.value, point.y.value));
-    theirs.points.push_back(points_of(published(*variant), request).front());
+    Point ours = points_of(measured(*variant), request).front();
+    Point theirs = points_of(published(*variant), request).front();
+    if (variants.size() <= kMostNames) ours.label = theirs.label = variant->name;
+    joining.points.push_back(exact(ours.x.value, ours.y.value));
+    add_marks(marks, *variant, ours, theirs);
   }
   Panel panel;
-  for (const Series& series : {joining, ours, theirs}) add_series(panel, series);
+  add_series(panel, joining);
+  panel.series.insert(panel.series.end(), marks.series.begin(), marks.series.end());
   return panel;
 }
 
@@ -83,8 +92,10 @@ Panel lines_panel(const std::vector<const Variant*>& variants, const FigureReque
   Panel others;
   int ink = 0;
   for (const Variant* variant : variants) {
-    add_series(panel, {variant->name, ink, Style::line, points_of(measured(*variant), request)});
-    add_series(others, {"", ink++, Style::dashed_line, points_of(published(*variant), request)});
+    add_series(panel, {variant->name, ink, Style::line, points_of(measured(*variant), request),
+                       scope_of(*variant)});
+    add_series(others, {"", ink++, Style::dashed_line, points_of(published(*variant), request),
+                        scope_of(*variant)});
   }
   for (Series& series : panel.series) {
     if (series.points.size() <= kMostMarks) series.style = Style::marked_line;
@@ -128,34 +139,44 @@ Figure described(const Scene& scene, const FigureRequest& request) {
           .title = or_else(request.title, x.empty() ? y : concat(y, " against ", x)),
           .caption = or_else(request.caption, caption),
           .x = {.label = or_else(request.x_label, x), .log = request.log_x},
-          .y = {.label = or_else(request.y_label, y), .log = request.log_y}};
+          .y = {.label = or_else(request.y_label, y), .log = request.log_y},
+          .scope = Scope{}.of("metric", request.y)};
+}
+
+Panel metric_panel(const Scene& scene, const std::string& metric) {
+  Panel panel{.title = metric, .scope = Scope{}.of("metric", metric)};
+  double row = 0;
+  for (const Variant& variant : scene.variants) {
+    add_marks(panel, variant, {variant.sample(metric).mean, {.value = row}},
+              exact(variant.published_value(metric), row));
+    ++row;
+  }
+  return panel;
 }
 
 }  // namespace
 
-Figure scene_figure(const Scene& scene) {
-  Figure figure{concat("scene-", scene.name), concat("Means in ", scene.name),
-                "Whiskers are 95% intervals."};
-  for (const Variant& variant : scene.variants) figure.y.categories.push_back(variant.name);
+std::vector<Figure> scene_figures(const Scene& scene) {
+  Figure first{concat("scene-", scene.name), concat("Means in ", scene.name),
+               "Whiskers are 95% intervals."};
+  first.y.facet = "variant";
+  for (const Variant& variant : scene.variants) first.y.categories.push_back(variant.name);
+  Figure rest = first;
+  rest.name.clear();
+  rest.scope = rest.scope.needing("metric");
   for (const std::string& metric : scene.metrics) {
-    Series ours{"measured", 0, Style::marks};
-    Series theirs{"published", kPlainInk, Style::hollow_marks};
-    for (const Variant& variant : scene.variants) {
-      const auto row = static_cast<double>(ours.points.size());
-      ours.points.push_back({variant.sample(metric).mean, {.value = row}});
-      theirs.points.push_back(exact(variant.published_value(metric), row));
-    }
-    Panel panel{metric};
-    add_series(panel, ours);
-    add_series(panel, theirs);
-    if (!panel.series.empty()) figure.panels.push_back(std::move(panel));
+    Panel panel = metric_panel(scene, metric);
+    if (panel.series.empty()) continue;
+    (first.panels.size() < kMostPanels ? first : rest).panels.push_back(std::move(panel));
   }
-  if (figure.panels.size() > kMostPanels) {
-    figure.panels.resize(kMostPanels);
-    figure.caption += concat(" These are the first ", kMostPanels, " metrics; the table has all.");
+  if (!rest.panels.empty())
+    first.caption += concat(" It has the first ", kMostPanels, " metrics; the table has all.");
+  std::vector<Figure> figures;
+  for (Figure* figure : {&first, &rest}) {
+    drop_lone_key(*figure);
+    if (!figure->panels.empty()) figures.push_back(std::move(*figure));
   }
-  drop_lone_key(figure);
-  return figure;
+  return figures;
 }
 
 std::optional<Figure> requested_figure(const Scene& scene, const FigureRequest& request) {

@@ -6,12 +6,13 @@
 
 #include "cpd/support/parallel.h"
 #include "scenarios/report/spellings.h"
+#include "scenarios/results/numbering.h"
 
 namespace chase::report {
 namespace {
 
 Table summary_table(const SceneRuns& runs) {
-  Table table{"summary", "All scenes",
+  Table table{"summary", "Leading metrics",
               "The first metric of each scene, with its 95% interval where that can be trusted. A "
               "failed run has no part in any mean."};
   for (const Scene& scene : runs.scenes) {
@@ -20,7 +21,7 @@ Table summary_table(const SceneRuns& runs) {
       table.rows.emplace_back();
       table.put({"scene", "Scene", Format::facet}, scene.name);
       table.put({"variant", "Variant", Format::facet}, variant.name);
-      table.put({"metric", "Metric", Format::text}, metric);
+      table.put({"metric", "Metric", Format::facet}, metric);
       table.put({"runs", "Runs", Format::count}, variant.runs.size());
       table.put({"finished", "Finished", Format::count}, variant.runs.size() - variant.failed);
       table.put({"failed", "Failed", Format::count}, variant.failed);
@@ -32,28 +33,37 @@ Table summary_table(const SceneRuns& runs) {
   return table;
 }
 
-std::vector<Cell> metric_row(const std::string& metric, const Variant& variant,
-                             const Variant& baseline) {
+Contrast contrast_of(const std::string& metric, const Variant& variant, const Variant& baseline) {
+  Contrast contrast{&variant};
+  if (&variant == &baseline) return contrast;
   const Sample& sample = variant.sample(metric);
-  std::vector<Cell> row{metric, variant.name, sample.trials.size(), sample.mean,
-                        variant.published_value(metric)};
-  std::vector<double> differences;
   std::vector<experiments::Observation> gains;
-  if (&variant != &baseline) {
-    for_each_pair(sample.trials, baseline.sample(metric).trials,
-                  [&](const auto& ours, const auto& theirs) {
-                    differences.push_back(ours.value - theirs.value);
-                    gains.push_back({0, differences.back()});
-                  });
-  }
-  const auto [difference, p] =
-      sample.binary ? rate_difference(gains) : experiments::mean_of(differences);
-  row.insert(row.end(), {&variant == &baseline ? Cell(kNone) : Cell(differences.size()), difference,
-                         experiments::signed_rank_p(differences), p});
-  return row;
+  for_each_pair(sample.trials, baseline.sample(metric).trials,
+                [&](const auto& ours, const auto& theirs) {
+                  contrast.differences.push_back(ours.value - theirs.value);
+                  gains.push_back({0, contrast.differences.back()});
+                });
+  contrast.mean =
+      sample.binary ? rate_difference(gains) : experiments::mean_of(contrast.differences);
+  return contrast;
 }
 
-Table metrics_table(const Scene& scene, const Variant& baseline) {
+// By metric, and within that by variant.
+std::vector<Contrast> contrasts_of(const Scene& scene, const Variant& baseline) {
+  const std::size_t variants = scene.variants.size();
+  std::vector<Contrast> contrasts(scene.metrics.size() * variants);
+  std::vector<double> family(contrasts.size());
+  parallel_for(contrasts.size(), 0, [&](std::size_t i) {
+    contrasts[i] = contrast_of(scene.metrics[i / variants], scene.variants[i % variants], baseline);
+    family[i] = contrasts[i].mean.p;
+  });
+  family = experiments::holm(std::move(family));
+  for (std::size_t i = 0; i < family.size(); ++i) contrasts[i].holm_p = family[i];
+  return contrasts;
+}
+
+Table metrics_table(const Scene& scene, const Variant& baseline,
+                    const std::vector<Contrast>& contrasts) {
   const std::string against = "Against " + baseline.name;
   Table table{"scene-" + scene.name,
               "Metrics of " + scene.name,
@@ -72,39 +82,56 @@ Table metrics_table(const Scene& scene, const Variant& baseline) {
                {"p_signed_rank", "", Format::p_value},
                {"p", "p", Format::p_value, against},
                {"p_holm", "Holm's p", Format::p_value, against}}};
-  const std::size_t variants = scene.variants.size();
-  table.rows.resize(scene.metrics.size() * variants);
-  parallel_for(table.rows.size(), 0, [&](std::size_t i) {
-    table.rows[i] = metric_row(scene.metrics[i / variants], scene.variants[i % variants], baseline);
+  table.rows.resize(contrasts.size());
+  parallel_for(contrasts.size(), 0, [&](std::size_t i) {
+    const auto& [variant, differences, mean, holm_p] = contrasts[i];
+    const std::string& metric = scene.metrics[i / scene.variants.size()];
+    const Sample& sample = variant->sample(metric);
+    table.rows[i] = {metric,
+                     variant->name,
+                     sample.trials.size(),
+                     sample.mean,
+                     variant->published_value(metric),
+                     variant == &baseline ? Cell(kNone) : Cell(differences.size()),
+                     mean.estimate,
+                     experiments::signed_rank_p(differences),
+                     mean.p,
+                     holm_p};
   });
-  std::vector<double> family;
-  family.reserve(table.rows.size());
-  for (const auto& row : table.rows) family.push_back(row.back().number.value);
-  family = experiments::holm(std::move(family));
-  for (std::size_t i = 0; i < family.size(); ++i) table.rows[i].emplace_back(family[i]);
   return table;
 }
 
-Section scene_section(const Scene& scene, const std::string& baseline) {
-  Section section{.title = scene.name, .scene = scene.name};
+Section scene_section(const Scene& scene, const std::string& wanted,
+                      std::vector<Paragraph>& verdicts) {
+  Section section{.title = scene.name, .scope = Scope{}.of("scene", scene.name)};
   if (scene.variants.empty()) return section;
   std::vector<std::string> names;
   names.reserve(scene.variants.size());
   for (const Variant& variant : scene.variants) names.push_back(variant.name);
-  const std::size_t named = place_in_any_case(names, baseline);
-  section.tables.push_back(metrics_table(scene, scene.variants[named < names.size() ? named : 0]));
-  if (Figure figure = scene_figure(scene); !figure.panels.empty())
-    section.figures.push_back(std::move(figure));
+  const std::size_t named = place_in_any_case(names, wanted);
+  const Variant& baseline = scene.variants[named < names.size() ? named : 0];
+  const std::vector<Contrast> contrasts = contrasts_of(scene, baseline);
+  for (std::size_t i = 0; i < scene.metrics.size(); ++i) {
+    add_scene_verdicts(scene, scene.metrics[i], baseline,
+                       std::span(contrasts).subspan(i * names.size(), names.size()), verdicts);
+  }
+  section.tables.push_back(metrics_table(scene, baseline, contrasts));
   return section;
 }
 
-void check_baseline(const SceneRuns& runs, const std::string& baseline) {
-  std::vector<std::string> names;
+std::vector<Menu> scene_menus(const SceneRuns& runs) {
+  experiments::Numbering<std::string> scenes;
+  experiments::Numbering<std::string> variants;
+  experiments::Numbering<std::string> metrics;
   for (const Scene& scene : runs.scenes) {
-    for (const Variant& variant : scene.variants) {
-      if (std::ranges::count(names, variant.name) == 0) names.push_back(variant.name);
-    }
+    scenes(scene.name);
+    for (const Variant& variant : scene.variants) variants(variant.name);
+    for (const std::string& metric : scene.metrics) metrics(metric);
   }
+  return {{"scene", scenes.values()}, {"variant", variants.values()}, {"metric", metrics.values()}};
+}
+
+void check_baseline(const std::vector<std::string>& names, const std::string& baseline) {
   if (baseline.empty() || place_in_any_case(names, baseline) < names.size()) return;
   throw std::invalid_argument("--baseline: " + unknown_name("variant", baseline, names));
 }
@@ -122,8 +149,9 @@ std::string missing_from(const Scene& scene, const FigureRequest& request) {
   return "";
 }
 
-/// Gives the reason if the figure cannot be drawn.
-std::string add_requested(const SceneRuns& runs, const FigureRequest& request, Document& document) {
+/// Gives the reason if the figure cannot be drawn. There is a section for each scene.
+std::string add_requested(const SceneRuns& runs, const FigureRequest& request,
+                          std::vector<Section>& sections) {
   const auto scene = std::ranges::find(runs.scenes, request.scene, &Scene::name);
   if (scene == runs.scenes.end()) return "there is no scene " + request.scene;
   if (const std::string missing = missing_from(*scene, request); !missing.empty()) {
@@ -131,7 +159,7 @@ std::string add_requested(const SceneRuns& runs, const FigureRequest& request, D
   }
   const std::optional<Figure> figure = requested_figure(*scene, request);
   if (!figure) return concat("no run of ", request.scene, " has its values of ", request.y);
-  std::ranges::find(document.sections, request.scene, &Section::scene)->figures.push_back(*figure);
+  sections[scene - runs.scenes.begin()].figures.push_back(*figure);
   return "";
 }
 
@@ -139,26 +167,33 @@ std::string add_requested(const SceneRuns& runs, const FigureRequest& request, D
 
 Document scene_document(const SceneRuns& runs, const Manifest& manifest,
                         const std::string& baseline) {
-  check_baseline(runs, baseline);
   Document document;
+  document.menus = scene_menus(runs);
+  check_baseline(std::ranges::find(document.menus, "variant", &Menu::facet)->values, baseline);
   document.kind = "scenes";
   document.subtitle =
       concat(counted(runs.rows, "run"), " of ", counted(runs.scenes.size(), "scene"), '.');
   document.baseline = baseline.empty() ? manifest["baseline"].text() : baseline;
   document.rows = runs.rows;
   document.warnings = runs.warnings;
-  const Table failures = failure_table(runs.failures, {"scene", "Scene", Format::facet},
-                                       {"variant", "Variant", Format::facet}, document);
-  document.sections.push_back({.title = "Summary", .tables = {summary_table(runs), failures}});
+  document.failures = failed_runs(runs.failures);
+  Section summary{"Summary"};
+  summary.tables = {summary_table(runs),
+                    failure_table(runs.failures, {{"scene", "Scene", Format::facet},
+                                                  {"variant", "Variant", Format::facet}})};
   for (const Scene& scene : runs.scenes)
-    document.sections.push_back(scene_section(scene, document.baseline));
-  const std::vector<Manifest> figures = manifest["figures"].items();
-  for (std::size_t i = 0; i < figures.size(); ++i) {
-    const std::string reason = add_requested(runs, FigureRequest(figures[i]), document);
+    document.sections.push_back(scene_section(scene, document.baseline, summary.paragraphs));
+  for (std::size_t i = 0; i < runs.figures.size(); ++i) {
+    const std::string reason = add_requested(runs, runs.figures[i], document.sections);
     if (!reason.empty())
       document.warnings.push_back(
           concat("The suite's figure ", i + 1, " is left out: ", reason, '.'));
   }
+  for (std::size_t i = 0; i < runs.scenes.size(); ++i) {
+    for (Figure& figure : scene_figures(runs.scenes[i]))
+      document.sections[i].figures.push_back(std::move(figure));
+  }
+  document.sections.insert(document.sections.begin(), std::move(summary));
   return document;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "scenarios/report/document.h"
 #include "scenarios/report/scene_runs.h"
@@ -13,8 +15,21 @@ namespace chase::report {
 Document scene_document(const SceneRuns& runs, const Manifest& manifest,
                         const std::string& baseline);
 
-/// A panel for each metric, and in it a row for each variant.
-Figure scene_figure(const Scene& scene);
+/// One metric of a variant, less that of the baseline on the same seeds.
+struct Contrast {
+  const Variant* variant;
+  std::vector<double> differences{};  ///< None for the baseline itself.
+  experiments::Difference mean{};
+  double holm_p = kNone;
+};
+
+/// What a metric shows, for all the variants and for each. `contrasts` has one for each variant.
+void add_scene_verdicts(const Scene& scene, const std::string& metric, const Variant& baseline,
+                        std::span<const Contrast> contrasts, std::vector<Paragraph>& verdicts);
+
+/// A panel for each metric, and in it a row for each variant. The first figure has the leading
+/// metrics. The page shows a panel of the second when its metric is chosen.
+std::vector<Figure> scene_figures(const Scene& scene);
 
 /// Nothing if no run has what it asks for.
 std::optional<Figure> requested_figure(const Scene& scene, const FigureRequest& request);

@@ -11,6 +11,7 @@
 #include "cpd/support/parallel.h"
 #include "scenarios/report/spellings.h"
 #include "scenarios/results/csv.h"
+#include "scenarios/runs/scene_runner.h"
 
 namespace chase::report {
 namespace {
@@ -87,6 +88,24 @@ void estimate_means(std::vector<Scene>& scenes, const std::string& file) {
   });
 }
 
+// Low for what a report leads with: a metric that was published, then one that a figure draws.
+// The bookkeeping that every scene of agents has comes last.
+int prominence(const std::string& metric, const Scene& scene,
+               const std::vector<FigureRequest>& figures) {
+  const auto published = [&](const Variant& variant) { return variant.published.contains(metric); };
+  const auto draws = [&](const FigureRequest& figure) {
+    if (figure.scene != scene.name) return false;
+    return figure.kind == FigureRequest::Kind::series ? metric.starts_with(figure.y + '_')
+                                                      : metric == figure.x || metric == figure.y;
+  };
+  if (std::ranges::any_of(scene.variants, published)) return 0;
+  if (std::ranges::any_of(figures, draws)) return 1;
+  const auto keeps = [&](const experiments::SceneKind& kind) {
+    return kind.name == "agents" && std::ranges::count(kind.metrics, metric, &Metric::name) > 0;
+  };
+  return std::ranges::any_of(experiments::scene_kinds(), keeps) ? 3 : 2;
+}
+
 class SceneReader {
  public:
   explicit SceneReader(CsvReader& csv) : csv_(csv) {
@@ -120,6 +139,7 @@ class SceneReader {
     unify_spellings();
     gather_piles();
     estimate_means(runs_.scenes, csv_.location().file);
+    for (const Manifest& figure : manifest["figures"].items()) runs_.figures.emplace_back(figure);
     for (Scene& scene : runs_.scenes) choose_metrics(scene);
     for (std::size_t i = metrics.size(); i-- > 0;) lead_with(metrics[i]);
     return std::move(runs_);
@@ -270,7 +290,11 @@ class SceneReader {
       runs_.warnings.push_back(concat("No run of ", scene.name, " has the metric ", metric,
                                       "; the nearest is ", nearest_name(metric, present), '.'));
     }
-    if (scene.metrics.empty()) scene.metrics = present;
+    if (!scene.metrics.empty()) return;
+    scene.metrics = present;
+    std::ranges::stable_sort(scene.metrics, {}, [&](const std::string& metric) {
+      return prominence(metric, scene, runs_.figures);
+    });
   }
 
   CsvReader& csv_;

@@ -38,13 +38,14 @@ struct Variant {
 
 struct Scene {
   std::string name;
-  std::vector<std::string> metrics{};  ///< Those to show.
+  std::vector<std::string> metrics{};  ///< Those to show, and first the one to lead with.
   std::vector<Variant> variants{};
 };
 
 /// A file of scenes' runs. The order is the manifest's, and after that the file's.
 struct SceneRuns {
   std::vector<Scene> scenes;
+  std::vector<FigureRequest> figures;
   Failures failures;  ///< By scene and variant.
   std::vector<std::string> warnings;
   std::size_t rows = 0;

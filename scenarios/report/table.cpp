@@ -99,18 +99,6 @@ std::vector<std::size_t> filled_columns(const Table& table) {
   return columns;
 }
 
-std::vector<ColumnGroup> column_groups(const Table& table,
-                                       const std::vector<std::size_t>& columns) {
-  std::vector<ColumnGroup> groups;
-  for (const std::size_t i : columns) {
-    const std::string& title = table.columns[i].group;
-    if (groups.empty() || groups.back().title != title) groups.push_back({title, 0});
-    ++groups.back().span;
-  }
-  if (groups.size() == 1 && groups.front().title.empty()) groups.clear();
-  return groups;
-}
-
 std::string table_csv(const Table& table) {
   std::string text = csv_header(flat_row(table, {}));
   for (const auto& cells : table.rows) text += csv_line(flat_row(table, cells));

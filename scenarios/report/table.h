@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "scenarios/report/scope.h"
 #include "scenarios/results/comparison.h"
 #include "scenarios/results/result_table.h"
 
@@ -56,6 +57,8 @@ struct Table {
   std::vector<Column> columns{};
   std::vector<std::vector<Cell>> rows{};
   Shown shown = Shown::open;
+  Scope scope{};
+  std::string_view unfolded_by{};  ///< A facet whose choice opens it.
 
   /// Adds a cell to the last row. The first row declares the columns.
   void put(Column column, Cell cell) {
@@ -75,21 +78,20 @@ std::string interval_text(const Cell& cell);
 /// The columns that people see: those with a value in some row.
 std::vector<std::size_t> filled_columns(const Table& table);
 
-/// A title over `span` neighbouring columns; it is empty over those that have no group.
-struct ColumnGroup {
-  std::string title;
-  std::size_t span;
-};
-
-/// None if no column has a group.
-std::vector<ColumnGroup> column_groups(const Table& table, const std::vector<std::size_t>& columns);
-
 /// For programs: each estimate is three columns, KEY, KEY_low and KEY_high, and a bounded one also
 /// has KEY_bound.
 std::string table_csv(const Table& table);
 ResultTable result_table(const Table& table);
 
-/// A tabular that needs the booktabs package.
+/// A tabular that needs the booktabs package, and fits the text of a default article.
 std::string table_latex(const Table& table);
+
+/// With as many of its first rows as `most_bytes` hold.
+struct TableHtml {
+  TableHtml(const Table& table, std::size_t most_bytes);
+
+  std::string html;
+  std::size_t rows = 0;
+};
 
 }  // namespace chase::report

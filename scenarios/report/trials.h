@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <map>
 #include <string>
@@ -44,9 +43,9 @@ void for_each_pair(const std::vector<Trial>& subjects, const std::vector<Trial>&
 }
 
 /// Failed runs: their count and their first line, by the words of where they failed and of why.
-using Failures = std::map<std::array<std::string, 3>, std::pair<std::size_t, std::size_t>>;
+using Failures = std::map<std::vector<std::string>, std::pair<std::size_t, std::size_t>>;
 
-inline void add_failure(Failures& failures, const std::array<std::string, 3>& words,
+inline void add_failure(Failures& failures, const std::vector<std::string>& words,
                         std::size_t line) {
   auto& [count, first] = failures[words];
   first = count++ == 0 ? line : std::min(first, line);

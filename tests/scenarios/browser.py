@@ -64,6 +64,14 @@ class Browser:
         """Polls `condition()` until it is true, and returns its value."""
         return WebDriverWait(self.driver, 60, poll_frequency=0.02).until(lambda _: condition())
 
+    def emulate(self, width=0, media="", dark=False):
+        """A window's width, "print", or a dark system. What is left out is as it really is."""
+        features = [{"name": "prefers-color-scheme", "value": "dark" if dark else ""}]
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia",
+                                    {"media": media, "features": features})
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+            "width": width, "height": 0, "deviceScaleFactor": 0, "mobile": False})
+
     def errors(self):
         """The console's errors and warnings since the last call."""
         return [entry["message"] for entry in self.driver.get_log("browser")]
@@ -92,4 +100,5 @@ def browser(chromium):
     yield page
     errors = page.errors()
     chromium.get("about:blank")  # stops whatever still plays
+    page.emulate()
     assert errors == []

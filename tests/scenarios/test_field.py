@@ -84,7 +84,7 @@ def test_the_ranking_and_the_front_follow_from_the_paired_ratios(chase, seed):
             for rank, (hunter, time) in enumerate(zip(by_rounds, least), 1)]
     words = list(ElementTree.parse(chase.folder / "figures/pareto.svg").getroot().itertext())
     assert all(words.count(hunter) == 2 for hunter in hunters if hunter != "h0")
-    assert sum(word.startswith("h0 ↑") for word in words) == 2
+    assert sum(word.startswith("h0 →") for word in words) == 2
 
 
 def test_equal_hunters_share_a_rank_and_one_that_cannot_be_compared_has_none(chase):

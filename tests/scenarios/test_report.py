@@ -280,7 +280,8 @@ def test_a_bad_file_is_refused_with_the_cause(chase, text, message):
     ({"figures": [{"kind": "series", "xlabel": "t"}]}, "did you mean 'x_label'"),
     ({"figures": [{"kind": "cost", "scene": "a", "y": "b"}]}, "figures[0].x is missing")])
 def test_a_bad_manifest_is_refused_with_the_field(chase, fields, message):
-    write_results(chase.folder, [chase_row("new", 0)], **fields)
+    row = scene_row("v", 1) if "figures" in fields else chase_row("new", 0)
+    write_results(chase.folder, [row], **fields)
     assert message in chase("report", ".", code=3).stderr
 
 

@@ -1,14 +1,18 @@
 """What `chase report` writes: the page, in a browser, and the figures and tables beside it."""
 
 import csv
+import itertools
+import random
 import re
+import shutil
+import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from pytest import approx
 
-from report_samples import chase_row, paired_rows, random_pairs, report, scene_row
+from report_samples import chase_row, only, paired_rows, random_pairs, report, scene_row
 
 pytest_plugins = ["browser"]
 
@@ -40,6 +44,12 @@ class Drawing:
         x, y = np.array(re.findall(r"[ML]([\d.]+) ([\d.]+)", last), dtype=float).T
         return (list(self.axis("middle", "x", 0, False)(x)),
                 list(self.axis("end", "y", 4, self.log_y)(y)))
+
+
+def latex_blocks(latex):
+    return [{"width": len(columns), "rows": [line[:-3].split(" & ") for line in body.splitlines()]}
+            for columns, body in re.findall(
+                r"begin\{tabular\}\{(\w+)\}.*?midrule\n(.*?)\\bottomrule", latex, re.S)]
 
 
 def near(values):
@@ -78,7 +88,7 @@ def test_scatter_joins_the_variants_means_beside_a_curve(chase):
         "curves": [{"label": "Weidmann", "points": [[1, 4], [4, 1]]}]})
     assert drawing.line(BLUE) == (near([1, 2, 3]), near([3.5, 2.5, 1.5]))
     assert drawing.line("currentColor", dashed=True) == (near([1, 4]), near([4, 1]))
-    assert "Weidmann" in drawing.texts
+    assert {"Weidmann", "d1", "d2", "d3"} <= set(drawing.texts)
 
 
 def test_series_orders_its_metrics_by_their_numbers(chase):
@@ -124,9 +134,8 @@ def test_names_stay_text_in_every_format(chase, browser):
     latex = (chase.folder / "tables/ratios-by-map.tex").read_text()
     assert r'\textless{}b\textgreater{}\&\texttt{"}x\texttt{"} & ' in latex
     assert r"=1+{[}a]\_\% & " in latex
-    width = len(re.search(r"begin\{tabular\}\{(\w+)\}", latex)[1])
-    body = latex.split("\\midrule\n")[1].split("\\bottomrule")[0].splitlines()
-    assert [line.count(" & ") + 1 for line in body] == [width] * 3
+    for block in latex_blocks(latex):
+        assert [len(row) for row in block["rows"]] == [block["width"]] * 3
 
 
 def test_signs_that_latex_would_join_and_blanks_that_csv_would_lose_are_kept(chase):
@@ -180,6 +189,7 @@ def test_choosing_a_setting_hides_the_rows_and_figures_of_the_others(chase, brow
     browser.choose("select[name=setting]", "prey=flee")
     assert [name.endswith("prey-flee") for name in shown(browser, "figure")] == [True] * 3
     assert shown(browser, "#table-summary tbody td:first-child") == ["prey=flee"] * 2
+    assert shown(browser, ".verdict small") == ["prey=flee"]
     browser.choose("select[name=setting]", "all")
     assert len(shown(browser, "#table-summary tbody tr")) == 4
 
@@ -199,8 +209,9 @@ def test_figures_follow_the_theme_and_the_page_loads_nothing_else(chase, browser
         ink = browser.find("svg text").value_of_css_property("fill")
         assert (int(re.search(r"\d+", ink)[0]) > 128) == light_ink
     assert browser.find_all("[src], link:not([href^='data:'])") == []
-    links = [link.get_dom_attribute("href") for link in browser.find_all(".files a")]
-    assert links and all((chase.folder / link).is_file() for link in links)
+    assert browser.find_all("a:not([href^='#'])") == []  # they would be dead in a copy
+    names = browser.texts(".caption code")
+    assert names and all((chase.folder / name).is_file() for name in names)
 
 
 def test_the_page_is_dark_if_the_system_is_but_prints_light(chase, browser):
@@ -208,10 +219,8 @@ def test_the_page_is_dark_if_the_system_is_but_prints_light(chase, browser):
     browser.open(chase.folder / "report.html")
 
     def curve(media):
-        browser.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {
-            "media": media, "features": [{"name": "prefers-color-scheme", "value": "dark"}]})
+        browser.emulate(media=media, dark=True)
         colour = browser.find(f"[stroke='{BLUE}']").value_of_css_property("stroke")
-        browser.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {})
         return "#" + bytes(map(int, re.findall(r"\d+", colour))).hex()
 
     assert curve("print") == BLUE != curve("screen")
@@ -227,3 +236,228 @@ def test_page_stays_under_5_mb_and_the_files_hold_every_row(chase):
     assert page.stat().st_size < 5_000_000
     assert "of 12000 rows; the CSV has them all" in page.read_text()
     assert len((chase.folder / "tables/outcomes-by-map.csv").read_text().splitlines()) == 12001
+
+
+LIMITS = ["500ns", "30us", "2ms"]
+
+
+def field_rows(maps=6, hunters=("mtscopa", "slow", "wily"), instances=8):
+    """`slow` loses everywhere. `wily` wins on m0, and only there."""
+    draw = random.Random(1).uniform
+    return [chase_row(hunter, i, think_ns=round(100 * draw(1, 2)), map=f"m{m}.map", limit=limit,
+                      rounds=round(1000 * (1 + i) * factor * draw(1, 1.02)))
+            for m in range(maps) for limit in LIMITS for hunter in hunters for i in range(instances)
+            for factor in [{"slow": 2 + m / 10, "wily": 1.1 if m else 0.5}.get(hunter, 1)]]
+
+
+DOMAINS = [{"path": f"m{m}.map", "name": f"m{m}", "domain": f"D{m // 3}"} for m in range(6)]
+
+
+def settle(browser):
+    browser.wait_until(lambda: not browser.find_all("[aria-busy]"))
+
+
+def choose(browser, **choices):
+    for facet, value in choices.items():
+        browser.choose(f"select[name={facet}]", value)
+    settle(browser)
+
+
+def column(browser, table, title):
+    place = browser.texts(f"#table-{table} .titles button").index(title) + 1
+    return shown(browser, f"#table-{table} tbody td:nth-child({place})")
+
+
+def test_a_choice_applies_to_the_verdict_and_to_every_table_and_figure(chase, browser):
+    crashes = [chase_row("wily", 99, outcome="hunter_failed", map=name, limit=limit)
+               for name in ["m0.map", "m1.map"] for limit in LIMITS]
+    tables = report(chase, field_rows() + crashes, maps=DOMAINS)["tables"]
+    browser.open(chase.folder / "report.html")
+    assert shown(browser, ".verdict strong") == ["No hunter is shown to beat mtscopa."]
+
+    choose(browser, map="m0", limit="30us", hunter="wily")
+    expected = only(tables["ratios-by-map"], map="m0", limit="30us", hunter="wily")["rounds_ratio"]
+    [verdict] = shown(browser, ".verdict")
+    assert verdict.startswith("m0 · limit 30uswily wins by rounds") and f"{expected:.3f}" in verdict
+    assert column(browser, "summary-by-map", "Rounds ratio")[1].startswith(f"{expected:.3f}")
+    names = [name.removeprefix("table-") for name in shown(browser, "details")]
+    assert names == [f"{name}-by-map" for name in "summary ranking captures ratios move-times "
+                     "outcomes".split()] + ["failures-by-limit", "databases"]
+    for name in names[:-1]:
+        assert set(column(browser, name, "Map")) == {"m0"}
+        assert set(column(browser, name, "Limit")) == {"30us"}
+        assert set(column(browser, name, "Hunter")) <= {"mtscopa", "wily"}
+    words = set(shown(browser, ".panel text, .legend span"))
+    assert {"m0", "wily", "30us", "Limit: 30us"} <= words
+    assert not [word for word in words if re.search("m[1-5]|D[01]|slow|500ns|2ms", word)]
+    assert [title for title in shown(browser, "h3") if "against mtscopa" not in title] == [
+        "Thinking time against rounds, on m0", "Distribution of time per move, on m0"]
+
+    choose(browser, domain="D1")
+    assert set(column(browser, "summary-by-domain", "Domain")) == {"D1"}
+    assert shown(browser, ".verdict small") == ["D1 · limit 30us"]
+
+
+def test_the_address_holds_the_choice_through_back_and_reload(chase, browser):
+    report(chase, field_rows(maps=2))
+    browser.open(chase.folder / "report.html")
+
+    def state():
+        return (browser.run("return [...document.forms[0]].map(menu => menu.value).join()"),
+                shown(browser, ".verdict small"), shown(browser, "#choice"))
+
+    states = [state()]
+    for choice in [{"map": "m1"}, {"limit": "2ms"}]:
+        choose(browser, **choice)
+        states.append(state())
+    assert states[2] == ("m1,2ms,,", ["m1 · limit 2ms"], ["Showing only map m1; limit 2ms."])
+    browser.click("nav a:last-child")
+    assert browser.run("return [location.hash, scrollY > 0]") == ["#map=m1&limit=2ms", True]
+    browser.driver.refresh()
+    assert state() == states[2]
+    browser.driver.get("about:blank")
+    for expected in reversed(states):
+        browser.driver.back()
+        browser.wait_until(lambda: state() == expected)
+
+    browser.open(chase.folder / "report.html", "map=gone&limit=2ms")
+    assert shown(browser, "#choice") == [
+        "This report offers no choice of map gone. Showing only limit 2ms."]
+
+
+def test_a_printout_names_the_choice_and_leaves_out_the_menus(chase, browser):
+    report(chase, field_rows(maps=2))
+    browser.open(chase.folder / "report.html", "map=m1")
+    browser.emulate(media="print")
+    assert shown(browser, "#choice, select") == ["Showing only map m1."]
+    assert browser.driver.title.endswith("map m1")
+    assert set(column(browser, "ratios-by-map", "Map")) == {"m1"}
+
+
+def test_limits_sort_by_their_sizes(chase, browser):
+    report(chase, field_rows(maps=1, hunters=["mtscopa"]))
+    browser.open(chase.folder / "report.html")
+    for order in [LIMITS, LIMITS[::-1]]:
+        browser.click("#table-summary th[data-facet=limit] button")
+        assert column(browser, "summary", "Limit") == order
+
+
+def test_a_large_page_unpacks_what_is_chosen(chase, browser):
+    rows = field_rows(maps=40, hunters=["mtscopa", "wily", HOSTILE, *"abc"], instances=1)
+    report(chase, rows)
+    page = (chase.folder / "report.html").read_text()
+    assert "class=packed" in page and "no room" not in page and len(page) < 3_000_000
+    browser.open(chase.folder / "report.html", "map=m39&limit=2ms")
+    choose(browser, hunter=HOSTILE)
+    assert shown(browser, ".verdict small") == ["m39 · limit 2ms"]
+    assert column(browser, "outcomes-by-map", "Hunter") == ["mtscopa", HOSTILE]
+    assert len(shown(browser, ".panel")) == 5 and browser.find_all("b") == []
+
+
+def boxes(browser, selector):
+    return browser.run("return [...document.querySelectorAll(arguments[0])].filter(e => "
+                       "e.checkVisibility()).map(e => e.getBoundingClientRect())", selector)
+
+
+def assert_no_text_is_cut_or_covered(browser):
+    for picture, *texts in browser.run(
+            "return [...document.querySelectorAll('svg[viewBox]')].filter(e => e.checkVisibility())"
+            ".map(e => [e, ...e.querySelectorAll('text')].map(e => e.getBoundingClientRect()))"):
+        for text in texts:
+            assert picture["left"] <= text["left"] and text["right"] <= picture["right"]
+            assert picture["top"] <= text["top"] and text["bottom"] <= picture["bottom"]
+            assert min(text["height"], text["width"]) > 5 and max(text["height"], text["width"]) > 9
+        for one, other in itertools.combinations(texts, 2):
+            assert min(min(one[end], other[end]) - max(one[start], other[start])
+                       for start, end in [("left", "right"), ("top", "bottom")]) < 1.5
+
+
+def test_a_narrow_window_stacks_legible_panels_and_says_what_scrolls(chase, browser):
+    report(chase, field_rows(hunters=["mtscopa", "wily", "a:very=long,name=with,many=settings"]),
+           maps=DOMAINS)
+    browser.emulate(width=390)
+    browser.open(chase.folder / "report.html")
+    assert browser.run("return document.documentElement.scrollWidth") <= 390
+    panels = boxes(browser, ".panel")
+    assert len(panels) > 6 and len({panel["left"] for panel in panels}) == 1
+    assert_no_text_is_cut_or_covered(browser)
+    browser.wait_until(lambda: "scrolls" in browser.run(
+        "return getComputedStyle(document.querySelector('summary'), '::after').content"))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_names_of_a_crowd_of_hunters_cover_nothing(chase, browser, seed):
+    draw = random.Random(seed)
+    report(chase, [chase_row(f"hunter{k}", 0, think_ns=round(draw.lognormvariate(6, 0.5)),
+                             rounds=draw.choice([100, 100, 101, draw.randint(80, 300)]), limit=limit)
+                   for limit in LIMITS for k in range(16)])
+    browser.open(chase.folder / "figures/pareto.svg")
+    assert_no_text_is_cut_or_covered(browser)
+    names = boxes(browser, "text[font-size='11']")
+    assert len(names) == 3 * 16
+    for mark, name in itertools.product(boxes(browser, "path:not([fill=none])"), names):
+        assert not (name["left"] < mark["left"] + 3 < name["right"] and
+                    name["top"] < mark["top"] + 3 < name["bottom"])
+
+
+def test_equal_series_show_as_rims_of_one_another(chase):
+    report(chase, [row for limit in LIMITS for row in paired_rows(random_pairs(30), limit=limit)])
+    root = Drawing(chase.folder / "figures/moves-new-vs-mtscopa.svg").root
+    lines = [path for path in root.iter(SVG + "path") if path.get("stroke", "")[:1] == "#"
+             and path.get("d").count("L") == 2]
+    widths = [float(line.get("stroke-width")) for line in lines]
+    assert len({line.get("d") for line in lines}) == 1 and widths[0] > widths[1] > widths[2]
+
+
+def test_scenes_lead_with_what_is_published_or_drawn_and_follow_a_choice(chase, browser):
+    others = {f"other{i}": i for i in range(12)}
+    rows = [scene_row(variant, seed, agents=10, **others, steps_to_capture=seed, caught=k + seed**2)
+            for k, variant in enumerate(["basic", "heading", "a long name, " * 4]) for seed in range(9)]
+    tables = report(
+        chase, rows, figures=[{"kind": "scatter", "scene": "terrain", "x": "caught",
+                               "y": "steps_to_capture"}],
+        scenes=[{"name": "terrain", "variants": [{"name": "basic", "published": {"caught": 2}}]}],
+    )["tables"]
+    assert [row["metric"] for row in tables["scene-terrain"][::3]] == [
+        "caught", "steps_to_capture", *others, "agents"]
+    only(tables["summary"], variant="basic", metric="caught", published=2)
+    browser.emulate(width=390)
+    browser.open(chase.folder / "report.html")
+    assert "Published: 2 for basic" in shown(browser, ".verdict")[0]
+    assert_no_text_is_cut_or_covered(browser)
+    choose(browser, metric="agents", variant="heading")
+    assert shown(browser, ".verdict strong") == [
+        "agents is not shown to differ between heading and basic."]
+    assert [word for word in shown(browser, ".panel text") if word[0].isalpha()] == [
+        "agents", "heading"]
+
+
+def wide_tables(chase):
+    rows = [row | {"prey": prey, "map": "W" * 50 + row["map"], "interrupted_ns": 5, "expansions": 7}
+            for row in field_rows(hunters=["mtscopa", "lsslrta:lookahead=100,weight=1.5"])
+            for prey in ["flee", "trailmax:horizon=100," * 6]]
+    rows[0] |= {"outcome": "hunter_failed", "failure": "it went <wrong> & [on] " * 20}
+    return report(chase, rows, "--metric", "expansions",
+                  inputs=[{"path": "/a/long/path" * 12, "sha256": "db" * 32}])["tables"]
+
+
+def test_a_wide_latex_table_is_split_and_keeps_every_value_but_columns_of_zeros(chase):
+    tables = report(chase, field_rows(maps=1))["tables"]
+    latex = (chase.folder / "tables/summary.tex").read_text()
+    blocks = latex_blocks(latex)
+    assert len(blocks) > 1 and "Uncaught" not in latex and "all 0: uncaught" in latex
+    for place, row in enumerate(tables["summary"]):
+        assert all(block["rows"][place][:2] == [row["limit"], row["hunter"]] for block in blocks)
+        cells = [cell for block in blocks for cell in block["rows"][place]]
+        assert f"{row['mean_rounds']:,.0f}" in cells and str(row["chases"]) in cells
+
+
+@pytest.mark.skipif(not shutil.which("latex"), reason="latex is not on PATH")
+def test_latex_tables_fit_a_default_article(chase):
+    inputs = "".join(f"\\input{{tables/{name}}}\\clearpage\n" for name in wide_tables(chase))
+    (chase.folder / "paper.tex").write_text(
+        "\\documentclass{article}\\usepackage{booktabs}\\begin{document}\n"
+        + inputs + "\\end{document}")
+    log = subprocess.run(["latex", "-interaction=nonstopmode", "paper"], cwd=chase.folder,
+                         capture_output=True, text=True, errors="replace")
+    assert log.returncode == 0 and "Overfull \\hbox" not in log.stdout, log.stdout
