@@ -31,7 +31,8 @@ std::string replay_page(const Trace& trace) {
   std::string page(kPageHtml);
   fill(page, "{{style}}", drawing::palette_css().append(kPageCss));
   fill(page, "{{script}}",
-       concat(kTraceJs, kStageJs, kActionJs, kPaneJs, kChartJs, kLegendJs, kPlayerJs));
+       concat(kTraceJs, kLatenessJs, kDomJs, kStageJs, kCellsJs, kActionJs, kCameraJs, kPaneJs,
+              kTipJs, kChartJs, kCardJs, kLegendJs, kControlsJs, kAddressJs, kKeysJs, kPlayerJs));
   fill(page, "{{trace}}", base64(trace_bytes(trace)));
   return page;
 }

@@ -2,6 +2,7 @@
 
 const FEW_AGENTS = 40; // so few get labels, whole trails and a larger least size
 const TRAIL_STEPS = 40_000; // of all the agents together, in one picture
+const ELSEWHERE_ALPHA = 0.18;
 const DEGREE = Math.PI / 180;
 
 /** A take at a position between two frames, as one storey shows it. */
@@ -11,6 +12,7 @@ class Moment {
     const frame = this.frame = take.frames[this.index];
     const next = take.frames[Math.ceil(position)];
     const { scale } = trace;
+    this.waiting = take.lateness[this.index].waiting;
     this.x = new Float64Array(frame.agents);
     this.y = new Float64Array(frame.agents);
     this.here = []; // agents, by their places in the frame
@@ -50,59 +52,6 @@ class Moment {
 const colourOfLayer = (trace, layer, palette) =>
   palette.nth(trace.layers[layer].group ?? trace.groups.length + layer);
 
-function drawChangedCells(pen, { trace, take, storey }, palette) {
-  const { origin, cell_size: size } = trace.grid;
-  if (storey !== trace.storeyOf(heightOf(origin))) return;
-  const paint = ({ x, y }, colour, alpha) => {
-    Object.assign(pen, { fillStyle: colour, globalAlpha: alpha });
-    pen.fillRect(origin[0] + x * size, origin[1] + y * size, size, size);
-  };
-  for (const cell of take.cells.values()) {
-    paint(cell, cell.cost === 0 ? palette.closed : palette.floor, 1);
-    if (cell.cost !== 0 && cell.cost !== 100) paint(cell, palette.costly, costTint(cell.cost));
-  }
-  pen.globalAlpha = 1;
-}
-
-// A pixel for each cell that the agents are wrong about, in the colour of what they take it for.
-// It is kept with the take, and only the cells of newly applied frames are painted again.
-function veilOf({ grid, belief }, take, palette) {
-  if (take.veil?.beliefs !== take.beliefs || take.veil.floor !== palette.floor) {
-    const canvas = Object.assign(element("canvas", ""), { width: grid.width, height: grid.height });
-    take.veil = { canvas, beliefs: take.beliefs, floor: palette.floor, frames: 0 };
-  }
-  const pen = take.veil.canvas.getContext("2d");
-  const paint = ({ x, y }) => {
-    const cell = y * grid.width + x;
-    const cost = take.beliefs.get(cell) ?? (grid.costs[cell] || (belief === "open" ? 100 : 0));
-    if (cost === (take.cells.get(cell)?.cost ?? grid.costs[cell])) {
-      pen.clearRect(x, y, 1, 1);
-    } else {
-      pen.fillStyle = cost === 0 ? palette.wall : palette.floor;
-      pen.fillRect(x, y, 1, 1);
-    }
-  };
-  if (take.veil.frames === 0 && belief === "open") {
-    grid.costs.forEach((cost, cell) => {
-      if (cost === 0) paint({ x: cell % grid.width, y: Math.floor(cell / grid.width) });
-    });
-  }
-  for (const frame of take.frames.slice(take.veil.frames, take.framesApplied)) {
-    frame.cells.forEach(paint);
-    frame.beliefs.forEach(paint);
-  }
-  take.veil.frames = take.framesApplied;
-  return take.veil.canvas;
-}
-
-function drawBeliefs(pen, { trace, take, storey }, palette) {
-  const { origin, cell_size: size, width, height, costs } = trace.grid;
-  if (!trace.belief || !costs || storey !== trace.storeyOf(heightOf(origin))) return;
-  Object.assign(pen, { globalAlpha: 0.75, imageSmoothingEnabled: false });
-  pen.drawImage(veilOf(trace, take, palette), origin[0], origin[1], width * size, height * size);
-  pen.globalAlpha = 1;
-}
-
 function drawMark(pen, { kind, radius }, points, colour) {
   const path = new Path2D();
   if (kind === "discs" || kind === "rings") {
@@ -127,21 +76,25 @@ function drawMarks(pen, { trace, frame, storey }, look) {
   }
 }
 
+function drawCone(pen, x, y, heading, range, angle, colour) {
+  const path = new Path2D();
+  if (angle > 0 && angle < 359 * DEGREE) {
+    path.moveTo(x, y);
+    path.arc(x, y, range, heading - angle / 2, heading + angle / 2);
+    path.closePath();
+  } else {
+    addDisc(path, x, y, range);
+  }
+  fill(pen, path, colour, 0.06);
+  stroke(pen, path, colour, 1, 0.3);
+}
+
 function drawCones(pen, moment, colourOf) {
+  const { frame, x, y } = moment;
   for (const i of moment.here) {
     const { view_range: range, view_angle: angle } = moment.groupOf(i);
-    if (range === 0 || moment.frame.presence[i] !== PRESENT) continue;
-    const [x, y, heading] = [moment.x[i], moment.y[i], moment.frame.heading[i] * DEGREE];
-    const path = new Path2D();
-    if (angle > 0 && angle < 359 * DEGREE) {
-      path.moveTo(x, y);
-      path.arc(x, y, range, heading - angle / 2, heading + angle / 2);
-      path.closePath();
-    } else {
-      addDisc(path, x, y, range);
-    }
-    fill(pen, path, colourOf(i), 0.06);
-    stroke(pen, path, colourOf(i), 1, 0.3);
+    if (range === 0 || frame.presence[i] !== PRESENT) continue;
+    drawCone(pen, x[i], y[i], frame.heading[i] * DEGREE, range, angle, colourOf(i));
   }
 }
 
@@ -219,12 +172,18 @@ function drawCaught(pen, moment, colourOf, palette) {
   }
 }
 
+const writeLate = (pen, x, y, lift, palette) =>
+  write(pen, "late", x, y, lift, { ...palette, ink: palette.alarm });
+
 function drawLabels(pen, moment, palette) {
+  const { trace, take, frame, x, y } = moment;
+  const waiting = new Set(moment.waiting);
   for (const i of moment.here) {
-    const state = moment.trace.states[moment.frame.state[i]];
-    if (!state || moment.frame.presence[i] !== PRESENT) continue;
+    if (frame.presence[i] !== PRESENT) continue;
+    const state = take.agents <= FEW_AGENTS && trace.states[frame.state[i]];
     const lift = moment.radiusOf(i, pen.pixel) / pen.pixel + 8;
-    write(pen, state, moment.x[i], moment.y[i], lift, palette);
+    if (waiting.has(i)) writeLate(pen, x[i], y[i], lift, palette);
+    else if (state) write(pen, state, x[i], y[i], lift, palette);
   }
 }
 
@@ -232,18 +191,18 @@ function drawAction(pen, moment, look) {
   const { palette } = look;
   const colours = moment.frame[look.colour];
   const colourOf = (agent) => palette.nth(colours[agent]);
-  drawChangedCells(pen, moment, palette);
-  drawBeliefs(pen, moment, palette);
   if (look.roadmap && moment.take.changesLinks) {
     look.stage.drawRoadmap(pen, moment.storey, moment.take.links);
   }
   if (look.cones) drawCones(pen, moment, colourOf);
   drawMarks(pen, moment, look);
   if (look.trails) drawTrails(pen, moment, colourOf);
-  pen.globalAlpha = 0.18;
+  pen.globalAlpha = ELSEWHERE_ALPHA;
   drawAgents(pen, moment, moment.elsewhere, colourOf, palette);
   pen.globalAlpha = 1;
   drawCaught(pen, moment, colourOf, palette);
   drawAgents(pen, moment, moment.here, colourOf, palette);
-  if (moment.take.agents <= FEW_AGENTS) drawLabels(pen, moment, palette);
+  if (moment.take.agents <= FEW_AGENTS || moment.waiting.length > 0) {
+    drawLabels(pen, moment, palette);
+  }
 }

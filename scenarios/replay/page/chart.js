@@ -9,14 +9,6 @@ function durationText(ns) {
   return `${numberText(ns / 1000 ** power)} ${["ns", "µs", "ms", "s"][power]}`;
 }
 
-/** The late decisions that led to a frame. A mean hides them, so a thought may bring its count. */
-function overrunsOf(take, frame) {
-  const passes = (used, limit) => limit > 0 && used > limit;
-  const late = ({ overruns, ns, expansions }) =>
-    overruns ?? Number(passes(ns, take.limit_ns) || passes(expansions, take.limit_expansions));
-  return frame.thoughts.reduce((sum, thought) => sum + late(thought), 0);
-}
-
 function thinkingOf(heat) {
   const anyThought = (test) =>
     heat.some((take) => take.frames.some((frame) => frame.thoughts.some(test)));
@@ -50,23 +42,43 @@ function measuresOf(trace, heat) {
   });
 }
 
+// A bar ends at the frame that its decision led to. Overruns go on top, so that none is hidden.
+function drawBars(pen, points, step, bottom, palette) {
+  const gap = step > 5 ? 1 : 0;
+  for (const over of [false, true]) {
+    pen.fillStyle = over ? palette.alarm : palette.link;
+    for (const [x, y, late] of points) {
+      if (late !== over) continue;
+      const left = Math.floor(x - step);
+      pen.fillRect(left, y, Math.max(Math.floor(x) - left - gap, 1), bottom - y);
+    }
+  }
+}
+
+const strokeLimit = (pen, path, palette) => stroke(pen, path, palette.alarm, 1, 1, [4, 3]);
+
 class Chart {
-  /** `span` is the heat's first and last time, and `seek` goes to one between. */
+  /** `span` is the heat's first and last time. `seek` goes to a time, and rounds it to a frame. */
   constructor(take, measure, span, seek) {
     Object.assign(this, { take, measure, span, limit: measure.limitOf(take) });
     this.values = take.frames.map(measure.read);
-    this.overruns = take.frames.map((frame) => (measure.bars ? overrunsOf(take, frame) : 0));
+    this.overruns = take.lateness.map(({ overruns }) => (measure.bars ? overruns : 0));
     this.reading = element("span", "reading");
     this.canvas = element("canvas", "");
     this.cursor = element("div", "cursor");
     const plot = element("div", "plot", this.canvas, this.cursor);
     const summary = element("span", "summary", this.summary());
-    const caption = element("div", "caption", summary, this.reading);
-    this.box = element("div", "chart", caption, plot);
-    caption.title = this.summary();
-    plot.onpointerdown = plot.onpointermove = (event) => {
-      if (event.buttons !== 1) return;
-      seek(span[0] + (span[1] - span[0]) * event.offsetX / plot.clientWidth);
+    const caption = element("div", "caption", this.reading, summary);
+    this.box = element("div", measure.bars ? "chart bars" : "chart", caption, plot);
+    plot.onclick = ({ clientX }) => {
+      const { left, width } = plot.getBoundingClientRect();
+      const time = span[0] + (span[1] - span[0]) * (clientX - left) / width;
+      seek(time, measure.bars ? Math.ceil : Math.round);
+    };
+    plot.onpointerdown = (event) => plot.setPointerCapture(event.pointerId);
+    plot.onpointermove = (event) => {
+      const scrolls = Math.abs(event.movementY) > Math.abs(event.movementX);
+      if (event.buttons === 1 && !scrolls) plot.onclick(event);
     };
   }
 
@@ -94,32 +106,23 @@ class Chart {
     stroke(pen, rule(height - 0.5), palette.line, 1);
     if (this.measure.bars) {
       const step = (this.shareOf(this.take.end) * width) / Math.max(this.values.length - 1, 1);
-      this.drawBars(pen, points, step, height, palette);
+      drawBars(pen, points, step, height, palette);
     } else {
       const line = new Path2D();
       addLine(line, points);
       stroke(pen, line, palette.accent, 1.5);
     }
-    if (this.limit > 0) stroke(pen, rule(yOf(this.limit)), palette.alarm, 1, 1, [4, 3]);
-  }
-
-  // A bar ends at the frame that its decision led to. Overruns go on top, so that none is hidden.
-  drawBars(pen, points, step, height, palette) {
-    const gap = step > 5 ? 1 : 0;
-    for (const over of [false, true]) {
-      pen.fillStyle = over ? palette.alarm : palette.link;
-      for (const [x, y, late] of points) {
-        if (late !== over) continue;
-        const left = Math.max(Math.floor(x - step), 0);
-        pen.fillRect(left, y, Math.max(Math.floor(x) - left - gap, 1), height - y);
-      }
-    }
+    if (this.limit > 0) strokeLimit(pen, rule(yOf(this.limit)), palette);
   }
 
   show(index, time) {
-    const value = this.values[index];
-    this.reading.textContent = value === undefined ? "–" : this.measure.text(value);
-    this.reading.classList.toggle("over", this.overruns[index] > 0);
+    const [value, overruns] = [this.values[index], this.overruns[index]];
+    const waits = this.measure.bars && this.take.lateness[index].waiting.length > 0;
+    const idle = waits ? "stands still, late" : "–";
+    const late = overruns > 1 ? `, ${numberText(overruns)} late` : ", late";
+    this.reading.textContent =
+      value === undefined ? idle : this.measure.text(value) + (overruns > 0 ? late : "");
+    this.reading.classList.toggle("over", overruns > 0 || waits);
     this.cursor.style.left = `calc((100% - 1px) * ${this.shareOf(time)})`;
   }
 }

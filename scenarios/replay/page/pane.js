@@ -1,77 +1,11 @@
-// A window on the world, and the camera that all windows share.
+// A window on the world, and what a mouse or fingers do in it.
 
-function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children); // strings become text, never markup
-  return made;
-}
+const reachOf = ({ pointerType }) => (pointerType === "touch" ? 24 : 8); // in pixels
 
-/** Clears a canvas, at the size that it has on the page, and gives its context. */
-function freshContext(canvas) {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight]
-    .map((length) => Math.round(length * devicePixelRatio));
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const context = canvas.getContext("2d");
-  context.reset();
-  return Object.assign(context, { lineJoin: "round", lineCap: "round" });
-}
-
-class Camera {
-  constructor(trace, onMove) {
-    Object.assign(this, { bounds: trace.bounds, down: trace.y_down ? 1 : -1, onMove });
-    this.fit();
-  }
-
-  fit() {
-    const { x, y, width, height } = this.bounds;
-    Object.assign(this, { x: x + width / 2, y: y + height / 2, zoom: 1 });
-    this.onMove();
-  }
-
-  /** The world's length of a pixel of a box on the page. */
-  pixelIn(box) {
-    const room = (length) => Math.max(length - 20, 1);
-    const { width, height } = this.bounds;
-    return Math.max(width / room(box.clientWidth), height / room(box.clientHeight)) / this.zoom;
-  }
-
-  pointAt(box, { clientX, clientY }) {
-    const { left, top, width, height } = box.getBoundingClientRect();
-    const pixel = this.pixelIn(box);
-    return [this.x + (clientX - left - width / 2) * pixel,
-      this.y + (clientY - top - height / 2) * pixel * this.down];
-  }
-
-  pan(box, right, down) {
-    this.x -= right * this.pixelIn(box);
-    this.y -= down * this.pixelIn(box) * this.down;
-    this.onMove();
-  }
-
-  zoomBy(factor, [x, y] = [this.x, this.y]) {
-    const zoom = clamp(this.zoom * factor, 0.5, 2000);
-    const shrink = this.zoom / zoom;
-    Object.assign(this, { zoom, x: x + (this.x - x) * shrink, y: y + (this.y - y) * shrink });
-    this.onMove();
-  }
-
-  penFor(canvas) {
-    const pen = freshContext(canvas);
-    const pixel = this.pixelIn(canvas);
-    const [across, along] = [canvas.clientWidth * pixel / 2, canvas.clientHeight * pixel / 2];
-    pen.translate(canvas.width / 2, canvas.height / 2);
-    pen.scale(devicePixelRatio / pixel, devicePixelRatio / pixel * this.down);
-    pen.translate(-this.x, -this.y);
-    const sees = (x, y, radius) =>
-      Math.abs(x - this.x) < across + radius && Math.abs(y - this.y) < along + radius;
-    return Object.assign(pen, { pixel, sees });
-  }
-}
-
-/** One storey of one take. The stage has a canvas of its own, which a new frame leaves alone. */
+/** One storey of one take. The stage has a canvas of its own, which most frames leave alone. */
 class Pane {
-  constructor(trace, take, storey, camera) {
-    Object.assign(this, { trace, take, storey, camera, pointers: new Map() });
+  constructor(trace, take, storey, camera, tip) {
+    Object.assign(this, { trace, take, storey, camera, tip, pointers: new Map() });
     this.still = element("canvas", "still");
     this.moving = element("canvas", "moving");
     this.box = element("div", "pane", this.still, this.moving);
@@ -81,10 +15,11 @@ class Pane {
     this.listen();
   }
 
-  drawStage(look) {
+  drawStage(look, grid) {
     const pen = this.camera.penFor(this.still);
-    look.stage.draw(pen, this.storey);
+    look.stage.draw(pen, this.storey, grid);
     if (look.roadmap && !this.take.changesLinks) look.stage.drawRoadmap(pen, this.storey);
+    this.box.classList.toggle("zoomed", this.camera.zoom > 1);
   }
 
   drawAction(position, look) {
@@ -92,22 +27,41 @@ class Pane {
     drawAction(this.camera.penFor(this.moving), this.moment, look);
   }
 
+  agentAt(event, reach = reachOf(event)) {
+    const { box, camera } = this;
+    return this.moment?.agentAt(...camera.pointAt(box, event), reach * camera.pixelIn(box));
+  }
+
+  /** Where in the window an agent is, if this pane shows it. */
+  placeOf(agent) {
+    const { frame, x, y } = this.moment;
+    if (agent >= frame.agents || frame.presence[agent] === GONE) return undefined;
+    return this.camera.placeIn(this.box, x[agent], y[agent]);
+  }
+
   listen() {
-    const { box, camera, pointers } = this;
+    const { box, camera, pointers, tip } = this;
+    let press = {}; // the latest
     box.onwheel = (event) => {
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
       camera.zoomBy(Math.exp(-pixels / 400), camera.pointAt(box, event));
     };
+    box.onclick = (event) => tip.follow(this, this.agentAt(event, press.reach));
     box.ondblclick = () => camera.fit();
     box.onpointerdown = (event) => {
+      if (event.button !== 0) return;
       box.setPointerCapture(event.pointerId);
       pointers.set(event.pointerId, event);
+      press = { reach: reachOf(event), x: camera.x, y: camera.y };
     };
+    box.onpointercancel = () => camera.moveTo(press); // the finger scrolls the page instead
     box.onlostpointercapture = (event) => pointers.delete(event.pointerId);
-    box.onpointermove = (event) =>
-      (pointers.has(event.pointerId) ? this.drag(event) : this.hover(event));
-    box.onpointerleave = () => { document.getElementById("tip").hidden = true; };
+    box.onpointermove = (event) => {
+      if (pointers.has(event.pointerId)) this.drag(event);
+      if (event.pointerType !== "touch") tip.hover(this, event);
+    };
+    box.onpointerleave = () => tip.hover();
   }
 
   // One pointer pans, and two pinch.
@@ -121,29 +75,4 @@ class Pane {
       Math.hypot(from.clientX - other.clientX, from.clientY - other.clientY) + 1;
     return camera.zoomBy(span(event) / span(last), camera.pointAt(box, other));
   }
-
-  hover(event) {
-    const { box, camera } = this;
-    const agent = this.moment?.agentAt(...camera.pointAt(box, event), 8 * camera.pixelIn(box));
-    const tip = document.getElementById("tip");
-    tip.hidden = agent === undefined;
-    if (tip.hidden) return;
-    tip.textContent = this.describe(agent);
-    tip.style.left = `${Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 4)}px`;
-    tip.style.top = `${event.clientY + 14}px`;
-  }
-
-  describe(agent) {
-    const { trace, moment: { frame } } = this;
-    const axes = frame.z[agent] === 0 ? [frame.x, frame.y] : [frame.x, frame.y, frame.z];
-    const thought = frame.thoughts.find((each) => each.agent === agent);
-    return [
-      `agent ${agent}: ${this.moment.groupOf(agent).name ?? ""}`,
-      frame.presence[agent] === CAUGHT ? "caught" : trace.states[frame.state[agent]],
-      `at ${axes.map((axis) => axis[agent] / trace.scale).join(", ")}`,
-      thought && `${durationText(thought.ns)}, ${expansionsText(thought.expansions)}`,
-    ].filter(Boolean).join("\n");
-  }
 }
-
-const storeyName = (trace, storey) => trace.storeys[storey].name ?? `storey ${storey}`;

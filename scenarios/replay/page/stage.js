@@ -1,10 +1,13 @@
 // Draws what stands still. A `pen` is a canvas context in the world's units, with `pen.pixel` the
 // length of a CSS pixel in them, and `pen.sees(x, y, radius)` whether a disc is in view.
 
+const OTHER_FLOOR_ALPHA = 0.35;
+const LINK_WEIGHTS = 6; // so many are told apart
+
 /** The colours of the style sheet's present theme. */
 function readPalette() {
   const style = getComputedStyle(document.documentElement);
-  const names = ["ink", "quiet", "line", "card", "accent", "alarm", "floor", "wall", "closed",
+  const names = ["ink", "quiet", "line", "void", "accent", "alarm", "floor", "wall", "closed",
     "costly", "link", "ramp", "lowland", "highland", "series"];
   const palette = Object.fromEntries(
     names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]));
@@ -15,9 +18,6 @@ function readPalette() {
 const channelsOf = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 const mix = (from, to, share) => from.map((channel, i) => channel + (to[i] - channel) * share);
 
-/** How strongly a cell's cost, in hundredths, tints it. */
-const costTint = (cost) => clamp(0.25 + Math.log10(cost / 100) / 2, 0.1, 0.9);
-
 function paintImage(width, height, colourAt) {
   const image = new ImageData(width, height);
   image.data.fill(255);
@@ -25,14 +25,6 @@ function paintImage(width, height, colourAt) {
   const canvas = new OffscreenCanvas(width, height);
   canvas.getContext("2d").putImageData(image, 0, 0);
   return canvas;
-}
-
-function gridImage({ width, height, costs }, palette) {
-  const [floor, wall, costly] = [palette.floor, palette.wall, palette.costly].map(channelsOf);
-  return paintImage(width, height, (i) => {
-    if (costs[i] === 0) return wall;
-    return costs[i] === 100 ? floor : mix(floor, costly, costTint(costs[i]));
-  });
 }
 
 // Tinted by height, and lit from the top left.
@@ -131,10 +123,33 @@ function write(pen, text, x, y, lift, palette) {
   pen.restore();
 }
 
+function drawFloors(pen, path, palette) {
+  stroke(pen, path, palette.wall, 3); // the fill hides the edges that floors share
+  fill(pen, path, palette.floor);
+  stroke(pen, path, palette.floor, 1);
+}
+
+function drawArea(pen, path, kind, colour) {
+  fill(pen, path, colour, 0.16);
+  stroke(pen, path, colour, 1.25, 0.8, kind === "zone" ? [5, 4] : []);
+}
+
+function drawNodes(pen, nodes, palette, pixels = 3) {
+  const side = pixels * pen.pixel;
+  pen.fillStyle = palette.link;
+  for (const [x, y] of nodes) pen.fillRect(x - side / 2, y - side / 2, side, side);
+}
+
+const strokeLinks = (pen, path, level, palette, faintest = 0.65) =>
+  stroke(pen, path, palette.link, 1 + 0.6 * level, faintest + 0.07 * level);
+const strokeBroken = (pen, path, palette) => stroke(pen, path, palette.alarm, 1, 0.7, [3, 4]);
+const strokeContours = (pen, path, palette) => stroke(pen, path, palette.ramp, 0.75, 0.3);
+const rampTint = (share, palette) => `rgba(${channelsOf(palette.ramp)},${0.08 + 0.42 * share})`;
+
 class Stage {
   constructor(trace, palette) {
     Object.assign(this, { trace, palette, storeys: [] });
-    this.grid = trace.grid.costs && gridImage(trace.grid, palette);
+    this.grid = trace.grid.costs && gridImage(trace, palette);
     this.terrain = trace.terrain.heights && terrainImage(trace.terrain, trace.y_down, palette);
     this.contours = trace.terrain.heights && contoursOf(trace.terrain);
     const floors = trace.shapes.filter((shape) => shape.kind === "floor");
@@ -164,15 +179,14 @@ class Stage {
     return kind === "goal" ? this.palette.nth(2) : this.palette.alarm;
   }
 
-  draw(pen, storey) {
+  /** `grid` is the image of the cells, if a take has changed them. */
+  draw(pen, storey, grid = this.grid) {
     const contents = this.storeys[storey] ??= this.contentsOf(storey);
     const { palette } = this;
-    this.drawGround(pen, storey, contents.floors);
+    this.drawGround(pen, storey, contents.floors, grid);
     if (!this.terrain || storey > 0) for (const ramp of contents.ramps) this.drawRamp(pen, ramp);
     for (const area of contents.areas) {
-      const [path, colour] = [pathOf([area]), this.colourOfArea(area)];
-      fill(pen, path, colour, 0.16);
-      stroke(pen, path, colour, 1.25, 0.8, area.kind === "zone" ? [5, 4] : []);
+      drawArea(pen, pathOf([area]), area.kind, this.colourOfArea(area));
     }
     fill(pen, contents.obstacles, palette.wall);
     stroke(pen, contents.obstacles, palette.wall, 0.6);
@@ -183,25 +197,23 @@ class Stage {
     }
   }
 
-  drawGround(pen, storey, floors) {
+  drawGround(pen, storey, floors, cells) {
     const { palette, trace: { bounds, grid } } = this;
     if (this.floors) {
-      if (this.trace.storeys.length > 1) fill(pen, this.floors, palette.floor, 0.35);
-      stroke(pen, floors, palette.wall, 3); // the fill hides the edges that floors share
-      fill(pen, floors, palette.floor);
-      stroke(pen, floors, palette.floor, 1);
+      if (this.trace.storeys.length > 1) fill(pen, this.floors, palette.floor, OTHER_FLOOR_ALPHA);
+      drawFloors(pen, floors, palette);
     } else if (!this.grid) {
       pen.fillStyle = palette.floor;
       pen.fillRect(bounds.x, bounds.y, bounds.width, bounds.height);
     }
-    if (this.grid && storey === this.trace.storeyOf(heightOf(grid.origin))) this.drawGrid(pen);
+    if (cells && storey === this.trace.storeyOf(heightOf(grid.origin))) this.drawGrid(pen, cells);
     if (this.terrain && storey === 0) this.drawTerrain(pen, floors);
   }
 
-  drawGrid(pen) {
+  drawGrid(pen, cells) {
     const { origin: [left, top], width, height, cell_size: size } = this.trace.grid;
     pen.imageSmoothingEnabled = size < 2 * pen.pixel;
-    pen.drawImage(this.grid, left, top, width * size, height * size);
+    pen.drawImage(cells, left, top, width * size, height * size);
     if (size < 14 * pen.pixel) return;
     const lines = new Path2D();
     const [right, bottom] = [left + width * size, top + height * size];
@@ -218,7 +230,7 @@ class Stage {
     if (this.grid) pen.globalAlpha = 0.6;
     pen.drawImage(this.terrain, 0.5, 0.5, columns - 1, rows - 1,
       x, y, (columns - 1) * step_x, (rows - 1) * step_y);
-    stroke(pen, this.contours, this.palette.ramp, 0.75, 0.3);
+    strokeContours(pen, this.contours, this.palette);
     pen.restore();
   }
 
@@ -231,7 +243,7 @@ class Stage {
     const gradient = pen.createLinearGradient(x, y, x + nx * run, y + ny * run);
     [ramp.low, ramp.high].forEach((z, end) => {
       const share = (z - this.lowestFloor) / (this.highestFloor - this.lowestFloor);
-      gradient.addColorStop(end, `rgba(${channelsOf(this.palette.ramp)},${0.08 + 0.42 * share})`);
+      gradient.addColorStop(end, rampTint(share, this.palette));
     });
     fill(pen, pathOf([ramp]), gradient);
   }
@@ -240,7 +252,7 @@ class Stage {
   drawRoadmap(pen, storey, changes = new Map()) {
     const { nodes, links } = this.trace.roadmap;
     const here = (point) => this.trace.storeyOf(heightOf(point)) === storey;
-    const byWeight = Array.from({ length: 6 }, () => new Path2D());
+    const byWeight = Array.from({ length: LINK_WEIGHTS }, () => new Path2D());
     const broken = new Path2D();
     links.forEach(({ from, to, late }, index) => {
       const change = changes.get(index);
@@ -250,11 +262,8 @@ class Stage {
         [nodes[from], ...change?.bends ?? [], nodes[to]]);
     });
     const faintest = links.length > 5000 ? 0.4 : 0.65;
-    byWeight.forEach((path, level) =>
-      stroke(pen, path, this.palette.link, 1 + 0.6 * level, faintest + 0.07 * level));
-    stroke(pen, broken, this.palette.alarm, 1, 0.7, [3, 4]);
-    pen.fillStyle = this.palette.link;
-    const side = (nodes.length > 2000 ? 1.5 : 3) * pen.pixel;
-    for (const [x, y] of nodes.filter(here)) pen.fillRect(x - side / 2, y - side / 2, side, side);
+    byWeight.forEach((path, level) => strokeLinks(pen, path, level, this.palette, faintest));
+    strokeBroken(pen, broken, this.palette);
+    drawNodes(pen, nodes.filter(here), this.palette, nodes.length > 2000 ? 1.5 : 3);
   }
 }

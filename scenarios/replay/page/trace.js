@@ -14,6 +14,8 @@ const greatest = (values, least = -Infinity) => values.reduce((a, b) => Math.max
 const smallest = (values) => values.reduce((a, b) => Math.min(a, b), Infinity);
 const heightOf = (point) => point[2] ?? 0;
 const isRamp = ({ kind, low, high }) => kind === "floor" && high - low > HEIGHT_SLACK;
+const groupName = (trace, group) => trace.groups[group].name || `group ${group}`;
+const storeyName = (trace, storey) => trace.storeys[storey].name ?? `storey ${storey}`;
 
 async function* linesOf(base64) {
   const binary = atob(base64);
@@ -58,6 +60,9 @@ class Take {
     this.end = frames.at(-1).time;
     this.agents = greatest(frames.map((frame) => frame.agents));
     this.changesLinks = frames.some((frame) => frame.links.length > 0);
+    this.changesCells = frames.some((frame) => frame.cells.length + frame.beliefs.length > 0);
+    this.limited = this.limit_ns > 0 || this.limit_expansions > 0;
+    this.lateness = latenessOf(this);
     this.forgetChanges();
   }
 
@@ -92,11 +97,7 @@ class Take {
       const frame = this.frames[this.framesApplied];
       for (const change of frame.links) this.links.set(change.link, change);
       for (const { x, y, cost } of frame.beliefs) this.beliefs.set(y * grid.width + x, cost);
-      for (const change of frame.cells) {
-        const cell = change.y * grid.width + change.x;
-        if (change.cost === grid.costs[cell]) this.cells.delete(cell);
-        else this.cells.set(cell, change);
-      }
+      for (const { x, y, cost } of frame.cells) this.cells.set(y * grid.width + x, cost);
     }
   }
 }
