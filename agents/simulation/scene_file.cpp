@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "agents/simulation/scene.h"
+#include "agents/world/scene_tables.h"
 #include "agents/world/shapes_file.h"
 #include "agents/world/world_file.h"
 #include "cpd/harness/argument_readers.h"
@@ -106,7 +107,7 @@ RoadmapOptions read_roadmap(const Setting* table, std::span<const GroupPlan> gro
   RoadmapOptions options;
   options.clearance = std::ranges::max_element(groups, {}, &GroupPlan::radius)->radius;
   if (table == nullptr) return options;
-  table->allow_only({"nodes", "neighbours", "sampling", "clearance", "corners", "seed"});
+  allow_keys_of("[roadmap]", *table);
   if (const Setting* nodes = table->find("nodes")) options.nodes = nodes->whole(1, 1'000'000);
   if (const Setting* count = table->find("neighbours")) options.neighbours = count->whole(1, 64);
   if (const Setting* corners = table->find("corners")) options.corners = corners->flag();
@@ -146,7 +147,7 @@ void make_headroom(const Setting& world, Scene& scene) {
 }
 
 Zone read_zone(const Setting& table, const Scene& scene) {
-  table.allow_only({"name", "polygon", "box", "disc", "cost", "avoided_by", "owner"});
+  allow_keys_of("[[zone]]", table);
   const Setting* name = table.find("name");
   Zone zone{name != nullptr ? name->text() : "", read_outline(table),
             real_or(table, "cost", 100, 1)};
@@ -183,7 +184,7 @@ void name_metrics(Scene& scene) {
 }
 
 void read_series(const Setting& table, Scene& scene) {
-  table.allow_only({"metrics", "every"});
+  allow_keys_of("[series]", table);
   Series& series = scene.series;
   for (const Setting* name : table.at("metrics").items()) {
     if (series.metrics.size() == kMostSeries) name->fail("a series holds at most 50 metrics");

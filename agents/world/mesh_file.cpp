@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "agents/world/overlay.h"
+#include "agents/world/scene_tables.h"
 #include "agents/world/shapes_file.h"
 #include "cpd/support/line_reader.h"
 
@@ -178,7 +179,7 @@ class ObjReader {
 }  // namespace
 
 Mesh read_mesh(const Setting& table) {
-  table.allow_only({"name", "file", "up", "scale", "turn", "offset", "steepest"});
+  allow_keys_of("[[world.mesh]]", table);
   return parse_mesh(Input::open(table.at("file").path()), table);
 }
 

@@ -4,6 +4,7 @@
 
 #include "agents/world/mesh_file.h"
 #include "agents/world/overlay.h"
+#include "agents/world/scene_tables.h"
 #include "agents/world/shapes_file.h"
 #include "cpd/grid/map_file.h"
 
@@ -82,7 +83,7 @@ Terrain read_heights(const Setting& rows, const Rings& ground) {
 }
 
 void read_terrain(const Setting& table, WorldPlan& plan) {
-  table.allow_only({"heights", "hills", "height", "radius"});
+  allow_keys_of("[world.terrain]", table);
   const Setting& source = one_of(table, {"heights", "hills"});
   if (source.key() == "heights") {
     table.allow_only({"heights"});
@@ -128,8 +129,7 @@ std::vector<Vec2> read_shifts(const Setting& table) {
 }
 
 void read_obstacles(const Setting& table, Tally& count, Tally& corners, WorldPlan& plan) {
-  table.allow_only({"name", "polygon", "box", "disc", "line", "thickness", "z", "height", "repeat",
-                    "pitch", "appears", "vanishes"});
+  allow_keys_of("[[world.obstacle]]", table);
   Obstacle obstacle{.base = real_or(table, "z", 0),
                     .height = real_or(table, "height", kInfinity, kShortest),
                     .appears = real_or(table, "appears", 0, 0),
@@ -150,7 +150,7 @@ void read_obstacles(const Setting& table, Tally& count, Tally& corners, WorldPla
 
 Scatter read_scatter(const Setting& table) {
   using enum Scatter::Shape;
-  table.allow_only({"name", "count", "shapes", "size", "gap", "height", "keep_clear"});
+  allow_keys_of("[[world.scatter]]", table);
   const auto [least, most] = read_range(table.at("size"));
   Scatter scatter{.count = static_cast<std::uint32_t>(table.at("count").whole(0, kMostObstacles)),
                   .least_size = least,
@@ -175,7 +175,7 @@ Scatter read_scatter(const Setting& table) {
 }
 
 Floor read_floor(const Setting& table, float scale) {
-  table.allow_only({"name", "polygon", "box", "disc", "holes", "z"});
+  allow_keys_of("[[world.floor]]", table);
   Rings holes;
   for (const Setting* hole : tables_at(table, "holes"))
     holes.push_back(read_polygon_or_sliver(*hole));
@@ -183,7 +183,7 @@ Floor read_floor(const Setting& table, float scale) {
 }
 
 Ramp read_ramp(const Setting& table) {
-  table.allow_only({"name", "from", "to", "width", "steps"});
+  allow_keys_of("[[world.ramp]]", table);
   Ramp ramp{read_point_with_height(table.at("from")), read_point_with_height(table.at("to")),
             read_real(table.at("width"), kShortest)};
   if (distance(ramp.foot.plan(), ramp.head.plan()) < kShortest) {
@@ -197,7 +197,7 @@ Ramp read_ramp(const Setting& table) {
 }
 
 Mover read_mover(const Setting& table, float scale) {
-  table.allow_only({"name", "path", "z", "radius", "height", "speed"});
+  allow_keys_of("[[world.mover]]", table);
   return {read_points(table.at("path"), 1), real_or(table, "z", 0),
           real_or(table, "radius", scale, kShortest),
           real_or(table, "height", 2 * scale, kShortest), real_or(table, "speed", scale, 0)};
@@ -261,8 +261,7 @@ std::vector<Obstacle> read_obstacle(const Setting& table, float scale) {
 }
 
 WorldPlan read_world(const Setting& table, float scale) {
-  table.allow_only({"size", "boundary", "map", "cell_size", "passable", "periodic", "headroom",
-                    "seed", "terrain", "obstacle", "scatter", "floor", "ramp", "mesh", "mover"});
+  allow_keys_of("[world]", table);
   for (const char* key : {"cell_size", "passable"}) require(table, key, {"map"});
   for (const char* key : {"terrain", "scatter"}) require(table, key, {"size", "boundary", "map"});
   WorldPlan plan{.scale = scale,

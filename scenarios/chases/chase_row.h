@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "scenarios/chases/race.h"
@@ -9,7 +10,7 @@
 
 namespace chase::experiments {
 
-/// A field of the results of chases; docs/reference/chases.md describes each.
+/// A field of the results of chases.
 struct ChaseField : Field {
   enum class Role : std::uint8_t {
     label,     ///< What is compared, and where.
@@ -20,6 +21,7 @@ struct ChaseField : Field {
   };
 
   Role role;
+  std::string_view help;   ///< For `chase list`. Empty for the column of a recorded option.
   bool is_choice = false;  ///< Its values are Chase's words, so their letter case says nothing.
 };
 

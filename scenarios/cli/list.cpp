@@ -1,8 +1,12 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "agents/simulation/scene.h"
+#include "agents/world/scene_tables.h"
 #include "mts/registry.h"
+#include "scenarios/chases/chase_row.h"
 #include "scenarios/cli/commands.h"
 #include "scenarios/runs/scene_runner.h"
 
@@ -49,15 +53,37 @@ Json parameters_json(const std::vector<Parameter>& parameters) {
 }
 
 template <class Entry>
+std::vector<Metric> metrics_of(const Entry& entry) {
+  return entry.metrics;
+}
+
+std::vector<Metric> metrics_of(const agents::SceneTable& /*table*/) { return {}; }
+
+std::vector<Metric> columns_of_chases() {
+  std::vector<Metric> columns;
+  for (const experiments::ChaseField& field : experiments::chase_fields()) {
+    std::string option = field.column;
+    std::ranges::replace(option, '_', '-');
+    columns.push_back(
+        {field.column, field.help.empty() ? "the value of --" + option : std::string(field.help)});
+  }
+  return columns;
+}
+
+Json metrics_json(const std::vector<Metric>& metrics) {
+  Json all = Json::array();
+  for (const Metric& metric : metrics) all.push_back({{"name", metric.name}, {"help", metric.help}});
+  return all;
+}
+
+template <class Entry>
 Json entries_json(const std::vector<Entry>& entries) {
   Json all = Json::array();
   for (const Entry& entry : entries) {
     Json& json = all.emplace_back(Json{{"name", entry.name},
                                        {"summary", entry.summary},
                                        {"parameters", parameters_json(entry.parameters)}});
-    for (const Metric& metric : entry.metrics) {
-      json["metrics"].push_back({{"name", metric.name}, {"help", metric.help}});
-    }
+    if (!metrics_of(entry).empty()) json["metrics"] = metrics_json(metrics_of(entry));
   }
   return all;
 }
@@ -90,7 +116,7 @@ void print_entries(std::string_view heading, const std::vector<Entry>& entries, 
   for (const Entry& entry : entries) {
     rows.push_back({"  " + entry.name, entry.summary});
     for (const Parameter& each : entry.parameters) rows.push_back(parameter_row(each, style));
-    for (const Metric& metric : entry.metrics)
+    for (const Metric& metric : metrics_of(entry))
       rows.push_back({"    -> " + metric.name, metric.help});
   }
   if (rows.empty()) return;
@@ -112,7 +138,9 @@ struct ListCommand final : Command {
     if (json) {
       print_json({{"hunters", entries_json(mts::hunter_registry().entries())},
                   {"prey", entries_json(mts::prey_registry().entries())},
+                  {"chase_columns", metrics_json(columns_of_chases())},
                   {"scene_kinds", entries_json(experiments::scene_kinds())},
+                  {"scene_tables", entries_json(agents::scene_tables())},
                   {"group_parameters", parameters_json(agents::group_parameters())},
                   {"behaviours", entries_json(agents::behaviour_registry().entries())},
                   {"stages", entries_json(agents::stage_registry().entries())}});
@@ -120,7 +148,13 @@ struct ListCommand final : Command {
     }
     print_entries("Hunters", mts::hunter_registry().entries(), Style::suffix);
     print_entries("\nPrey", mts::prey_registry().entries(), Style::suffix);
+    Rows columns;
+    for (const Metric& column : columns_of_chases())
+      columns.push_back({"    -> " + column.name, column.help});
+    print("\nColumns of the CSV of chases:\n");
+    print_table(columns, 2);
     print_entries("\nKinds of scene", experiments::scene_kinds(), Style::key);
+    print_entries("\nTables of a scene", agents::scene_tables(), Style::key);
     Rows keys;
     for (const Parameter& key : agents::group_parameters())
       keys.push_back(parameter_row(key, Style::key));

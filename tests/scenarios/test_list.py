@@ -1,5 +1,7 @@
 """chase list"""
 
+import tomllib
+
 
 def test_it_shows_each_hunter_and_prey_with_its_defaults(chase):
     text = chase("list").stdout
@@ -55,3 +57,36 @@ def test_a_pursuit_scene_takes_each_listed_value_of_each_key(chase, maps):
                                      "--set", "steps=3", "--threads", 1,
                                      "--set", f"{table}.{parameter['name']}={value}")["metrics"]
                 assert metrics["steps"] > 0
+
+
+def test_it_describes_the_columns_that_run_writes(chase, maps, tmp_path):
+    chase("run", maps / "rooms.map", "--hunters", "jps", "--instances", 1, "--csv", "runs.csv")
+    columns = chase.json("list")["chase_columns"]
+    header = (tmp_path / "runs.csv").read_text().splitlines()[0]
+    assert [column["name"] for column in columns] == header.split(",")
+    options = {word for column in columns for word in column["help"].split() if word[:2] == "--"}
+    assert "--hunter-count" in options
+    assert options <= set(chase("run", "--help").stdout.split())
+
+
+def test_it_describes_every_key_of_the_shipped_worlds(chase, maps):
+    def keys(path, value):
+        for table in value if isinstance(value, list) else [value]:
+            for key, inner in table.items():
+                within = f"{path}.{key}"
+                yield from keys(within, inner) if within in listed else [(path, key)]
+
+    listed = {table["name"].strip("[]"): {key["name"] for key in table["parameters"]}
+              for table in chase.json("list")["scene_tables"]}
+    scenes = [tomllib.loads(file.read_text())
+              for file in (maps.parent / "scenarios/scenes").glob("*.toml")]
+    used = {pair for scene in scenes for name in scene.keys() & listed.keys()
+            for pair in keys(name, scene[name])}
+    assert {("world.ramp", "width"), ("roadmap", "nodes")} <= used
+    assert [(table, key) for table, key in used if key not in listed[table]] == []
+
+
+def test_a_table_within_the_world_is_one_of_its_keys_and_of_no_other(chase, maps):
+    scene = maps.parent / "scenarios/scenes/circle.toml"
+    assert "ramp" in chase("simulate", scene, "--set", "world.rump=1", code=2).stderr
+    assert "unknown key" in chase("simulate", scene, "--set", "roadmap.ramp=1", code=2).stderr
