@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22...3.25) # the program needs 3.25
 project(Chase VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Moving-target search with compressed path databases")
 
@@ -6,6 +6,7 @@ include(scripts/cmake/options.cmake)
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/scripts/cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
+  include(scripts/cmake/conda.cmake)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -1,7 +1,7 @@
 include(mpi.cmake)
 
-chase_part(sweep ${CMAKE_CURRENT_SOURCE_DIR} PUBLIC chase_runs chase::build
-  PRIVATE chase_report OpenSSL::Crypto ${CMAKE_DL_LIBS})
+chase_part(ranks cluster launcher sha256 PUBLIC chase::build PRIVATE OpenSSL::Crypto)
+chase_part(sweep * PUBLIC chase_ranks chase_runs PRIVATE chase_report ${CMAKE_DL_LIBS})
 target_compile_definitions(chase_sweep PRIVATE
   CHASE_VERSION="${PROJECT_VERSION}"
   CHASE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")
@@ -17,12 +17,12 @@ endforeach()
 set_source_files_properties(recipe.cpp PROPERTIES COMPILE_DEFINITIONS CHASE_PREY_CODE="${prey_code}")
 
 if(chase_uses_mpi)
-  target_sources(chase_sweep PRIVATE mpi_present.cpp)
-  target_link_libraries(chase_sweep PRIVATE MPI::MPI_CXX)
+  target_sources(chase_ranks PRIVATE mpi_present.cpp)
+  target_link_libraries(chase_ranks PRIVATE MPI::MPI_CXX)
   if(CHASE_TESTS) # so that the other version is compiled and linted too
     add_library(chase_mpi_absent OBJECT mpi_absent.cpp)
     target_link_libraries(chase_mpi_absent PRIVATE chase::build)
   endif()
 else()
-  target_sources(chase_sweep PRIVATE mpi_absent.cpp)
+  target_sources(chase_ranks PRIVATE mpi_absent.cpp)
 endif()

@@ -1,7 +1,7 @@
 # What is built. A project that includes Chase gets the queries and the builder, and asks for more.
 option(CHASE_BUILDER "Build chase::build, which makes databases" ON)
 option(CHASE_MTS "Build chase::mts, the chases on grids" ${PROJECT_IS_TOP_LEVEL})
-option(CHASE_AGENTS "Build chase::agents, the continuous worlds" ${PROJECT_IS_TOP_LEVEL})
+option(CHASE_AGENTS "Build chase::agents, and the program's scenes" ${PROJECT_IS_TOP_LEVEL})
 option(CHASE_PROGRAM "Build the chase program and chase::cli" ${PROJECT_IS_TOP_LEVEL})
 option(CHASE_PYTHON "Build the Python module" OFF)
 option(CHASE_TESTS "Build the tests and the benchmarks" OFF)
@@ -11,10 +11,13 @@ option(CHASE_WERROR "Treat compiler warnings as errors" OFF)
 # A part switches on those that it needs.
 if(CHASE_PYTHON OR CHASE_TESTS)
   set(CHASE_PROGRAM ON)
+  set(CHASE_AGENTS ON)
 endif()
 if(CHASE_PROGRAM)
   set(CHASE_MTS ON)
-  set(CHASE_AGENTS ON)
+  if(NOT PROJECT_IS_TOP_LEVEL) # where OFF is only the default, and no one's choice
+    set(CHASE_AGENTS ON)
+  endif()
 endif()
 if(CHASE_MTS OR CHASE_AGENTS)
   set(CHASE_BUILDER ON)

@@ -68,8 +68,14 @@ def printing_or_exiting(tree):
             if is_library(path) for found in PRINT_OR_EXIT.finditer(text)]
 
 
+def relying_on_an_old_fmt(tree):
+    """In fmt 12.2, core.h has no format(), and since fmt 11 only ranges.h has join()."""
+    return [path for path, text in tree.items()
+            if "<fmt/core.h>" in text or ("fmt::join" in text and "<fmt/ranges.h>" not in text)]
+
+
 @pytest.mark.parametrize("rule", [wrong_way, folder_cycle, reaching_into_the_command_line,
-                                  printing_or_exiting])
+                                  printing_or_exiting, relying_on_an_old_fmt])
 def test_the_tree_keeps_the_rule(tree, rule):
     assert rule(tree) == []
 
@@ -85,6 +91,8 @@ def test_the_tree_keeps_the_rule(tree, rule):
     (printing_or_exiting, "scenarios/sweep/new.cpp", "std::cout << 1;"),
     (printing_or_exiting, "mts/new.cpp", "std::cerr << 1;"),
     (printing_or_exiting, "agents/new.cpp", "std::exit(1);"),
+    (relying_on_an_old_fmt, "scenarios/report/new.cpp", "#include <fmt/core.h>"),
+    (relying_on_an_old_fmt, "scenarios/report/new.cpp", 'fmt::join(names, ",")'),
 ])
 def test_a_breach_is_seen(tree, rule, path, text):
     assert rule({**tree, Path(path): text})

@@ -1,4 +1,4 @@
-# Installs this build, and uses it as an outside project would. scripts/test-packages has the
+# Installs this build, and uses it as an outside project would. scripts/test-platforms has the
 # checks that need whole builds of their own.
 if(NOT CHASE_INSTALL)
   return()

@@ -55,6 +55,7 @@ def test_the_game_routes_round_a_door_and_needs_only_zstd(prefix, tmp_path):
         "in a wider tunnel it follows"]
     needed = set(re.findall(r"NEEDED.*\[lib([^.]+)", run("readelf", "-d", tmp_path / "game")))
     runtimes = {"c", "m", "gcc_s", "stdc++", "asan", "ubsan", "resolv"}  # with the sanitizers'
+    runtimes |= {"pthread", "rt"}  # parts of the C library before glibc 2.34
     assert needed - runtimes == {"zstd"}
 
 

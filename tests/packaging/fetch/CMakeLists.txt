@@ -1,4 +1,4 @@
-# A project that fetches Chase from CHASE_URL, for scripts/test-packages.
+# A project that fetches Chase from CHASE_URL, for scripts/platforms/fetch.
 cmake_minimum_required(VERSION 3.25)
 project(Fetching LANGUAGES CXX)
 

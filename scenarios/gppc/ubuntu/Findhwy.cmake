@@ -1,0 +1,1 @@
+chase_find_plainly(hwy hwy/highway.h hwy::hwy)

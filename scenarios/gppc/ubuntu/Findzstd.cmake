@@ -1,0 +1,1 @@
+chase_find_plainly(zstd zstd.h zstd::libzstd_shared)
