@@ -247,7 +247,7 @@ class Mang final : public Planner {
     std::ranges::fill(courses_, Course{});
   }
 
-  void renew(const Simulation& simulation, AgentId id) override {
+  void renew(const Simulation& /*simulation*/, AgentId id) override {
     if (id == courses_.size()) {
       for (SitePiece& wall : walls_) ++wall.site;  // they follow the agents
     }
