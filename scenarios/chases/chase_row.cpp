@@ -1,6 +1,6 @@
 #include "scenarios/chases/chase_row.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scenarios/chases/race_options.h"
 

@@ -1,5 +1,5 @@
 // The competition's command line and outputs, for running the entry without its starter kit.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // Every colour of the pages, the figures and the pictures. Only a page has a dark theme.
 namespace chase::drawing {

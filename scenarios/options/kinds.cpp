@@ -1,6 +1,7 @@
 #include "scenarios/options/kinds.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace chase::options {
 namespace {

@@ -1,6 +1,6 @@
 #include "scenarios/replay/replay.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "scenarios/replay/map_picture.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <png.h>
 
 #include <algorithm>

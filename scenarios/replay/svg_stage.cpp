@@ -1,6 +1,6 @@
 #include "scenarios/replay/svg_stage.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scenarios/report/chase_report.h"
 #include "scenarios/report/chase_standing.h"

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cpd/support/format_version.h"
 #include "scenarios/results/csv.h"

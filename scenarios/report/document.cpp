@@ -5,6 +5,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cpd/support/text.h"
 #include "scenarios/report/chase_report.h"

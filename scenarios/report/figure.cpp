@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scenarios/drawing/markup.h"
 #include "scenarios/report/plot.h"

@@ -4,7 +4,7 @@
 #include <functional>
 #include <new>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cpd/support/text.h"
 #include "report_files.h"

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scenarios/drawing/markup.h"
 #include "scenarios/report/point_names.h"

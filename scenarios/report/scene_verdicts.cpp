@@ -2,7 +2,7 @@
 #include <cmath>
 #include <iterator>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scenarios/report/scene_report.h"
 #include "scenarios/report/verdicts.h"

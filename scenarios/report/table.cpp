@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scenarios/results/numerals.h"
 #include "scenarios/results/row_collector.h"

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scenarios/drawing/markup.h"
 #include "scenarios/report/table.h"

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "scenarios/report/table.h"
 #include "scenarios/report/wrapping.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cpd/harness/interruptions.h"
 #include "cpd/support/atomic_file.h"

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <curl/curl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cpd/support/error.h"
 #include "cpd/support/input_file.h"

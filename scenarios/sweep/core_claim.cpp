@@ -10,6 +10,7 @@
 #include <thread>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cpd/support/text.h"
 #include "scenarios/sweep/cluster.h"

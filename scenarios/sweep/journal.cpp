@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cpd/support/atomic_file.h"
 #include "cpd/support/crc32.h"
