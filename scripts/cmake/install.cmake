@@ -93,7 +93,7 @@ chase_install_component(mts HEADERS
   mts/chase.h
   mts/planning_hunter.h
   mts/registry.h)
-chase_install_component(agents HEADERS agents/live_scene.h)
+chase_install_component(agents HEADERS agents/live_behaviour.h agents/live_scene.h)
 chase_install_component(cli TARGET chase_program HEADERS
   scenarios/chases/race.h
   scenarios/program.h
