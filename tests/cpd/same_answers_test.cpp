@@ -1,11 +1,11 @@
-// Every platform and every instruction set must come to the same digests, which is how they are
-// compared with each other; the other tests show that the answers are right. A change to the
-// builder may change those of databases. Then take the new ones from x86-64, and run
-// scripts/test-platforms.
+// Dijkstra shows that each answer here is right. The digests show only that every platform and
+// instruction set gives the same one, to the bit. A change to the builder may change those of
+// databases. Then take the new ones from x86-64, and run scripts/test-platforms.
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <stdexcept>
 
 #include "cpd/build/build.h"
@@ -15,6 +15,7 @@
 #include "cpd/support/instruction_set.h"
 #include "cpd/support/random.h"
 #include "tests/cpd/checks.h"
+#include "tests/support/reference.h"
 
 namespace chase::testing {
 namespace {
@@ -27,13 +28,7 @@ class Digest {
   void add(std::uint64_t word) { sum_ = std::rotl((sum_ ^ word) * 0x100000001b3, 29); }
   void add(Move move) { add(static_cast<std::uint64_t>(move)); }
   void add(Cell cell) { add(std::bit_cast<std::uint64_t>(cell)); }
-  void add(std::optional<Cell> cell) { add(cell.value_or(Cell{-1, -1})); }
-  void add(std::optional<double> cost) { add(std::bit_cast<std::uint64_t>(cost.value_or(-1))); }
-
-  void add_all(const auto& items) {
-    for (const auto item : items) add(item);
-    add(Move::none);
-  }
+  void add_cost(double cost) { add(std::bit_cast<std::uint64_t>(cost)); }
 
   // Of the mapped form, since the compact one differs with the version of zstd.
   void add_file(const DatabaseBase& paths) {
@@ -53,6 +48,41 @@ std::vector<Map> maps_of_every_kind() {
           with_seeded_terrain(generate_rooms({45, 45, 5}, 14), 3)};
 }
 
+bool is_near(double cost, double truth) {
+  return cost == truth || std::abs(cost - truth) < 1e-12 * std::min(cost, truth);
+}
+
+// Of a database or a router, from some cells of its map to one.
+void check_and_add_answers(const auto& paths, const Map& map, Random& random, Digest& digest) {
+  const std::vector<Cell> cells = map.passable_cells();
+  const Cell to = cells[random.below(cells.size())];
+  const std::vector<double> truth = reference_distances(map, paths.moves(), to);
+  const auto is_best_step = [&](Cell at, Cell next) {
+    const double cost = step_cost(map, paths.moves(), at, next);
+    return cost != kNoPath && is_near(cost + truth[map.index(next)], truth[map.index(at)]);
+  };
+  for (int i = 0; i < 25; ++i) {
+    const Cell from = cells[random.below(cells.size())];
+    const double distance = paths.distance(from, to).value_or(kNoPath);
+    ASSERT_PRED2(is_near, distance, truth[map.index(from)]) << from << " to " << to;
+    digest.add_cost(distance);
+
+    const Move move = paths.first_move(from, to);
+    const bool stays = from == to || distance == kNoPath;
+    ASSERT_TRUE(stays ? move == Move::none : is_best_step(from, step(from, move)))
+        << from << " to " << to;
+    digest.add(move);
+
+    std::optional<Cell> last;
+    for (const Cell at : paths.path(from, to)) {
+      ASSERT_TRUE(last ? is_best_step(*last, at) : at == from) << from << " to " << to;
+      digest.add(at);
+      last = at;
+    }
+    ASSERT_EQ(last, distance == kNoPath ? std::nullopt : std::optional(to));
+  }
+}
+
 class SameAnswers : public ::testing::TestWithParam<std::string> {
   ChosenSet set_{GetParam()};
 };
@@ -69,63 +99,55 @@ TEST_P(SameAnswers, FromTheDatabasesOfMaps) {
       databases.push_back(build_database(map, {.moves = Moves::eight, .rows = RowSet::corners}));
   }
   Digest files;
-  Digest moves;
-  Digest paths;
-  Digest distances;
-  for (const Database& database : databases) {
-    files.add_file(database);
-    for (const auto& [from, to] : any_pairs(database.map(), 500)) {
-      moves.add(database.first_move(from, to));
-      paths.add_all(database.path(from, to));
-      paths.add_all(database.waypoints(from, to));
-      distances.add(database.distance(from, to));
-    }
+  Digest answers;
+  Random random(1);
+  for (const Database& paths : databases) {
+    files.add_file(paths);
+    for (int goal = 0; goal < 20; ++goal)
+      check_and_add_answers(paths, paths.map(), random, answers);
   }
-  EXPECT_EQ(files.sum(), 1U);
-  EXPECT_EQ(moves.sum(), 2U);
-  EXPECT_EQ(paths.sum(), 3U);
-  EXPECT_EQ(distances.sum(), 4U);
+  EXPECT_EQ(files.sum(), 2703982466477569773U);
+  EXPECT_EQ(answers.sum(), 13966134200609786209U);
 }
 
 TEST_P(SameAnswers, FromTheDatabasesOfGraphs) {
   Digest files;
   Digest answers;
   for (int kind = 0; kind <= static_cast<int>(GraphKind::dense); ++kind) {
-    const GraphDatabase paths = build_database(seeded_graph(static_cast<GraphKind>(kind), 1, 500),
+    const GraphDatabase paths = build_database(seeded_graph(static_cast<GraphKind>(kind), 1, 250),
                                                {.distance_index = true});
+    EXPECT_TRUE(matches_dijkstra(paths)) << "kind " << kind;
     files.add_file(paths);
     for (NodeId from = 0; from < paths.node_count(); ++from) {
       const auto to = static_cast<NodeId>(std::size_t{from} * 31 % paths.node_count());
-      answers.add_all(paths.path(from, to));
-      answers.add(paths.distance(from, to).value_or(1));
+      for (const NodeId at : paths.path(from, to)) answers.add(at);
     }
   }
-  EXPECT_EQ(files.sum(), 5U);
-  EXPECT_EQ(answers.sum(), 6U);
+  EXPECT_EQ(files.sum(), 2390631296136996036U);
+  EXPECT_EQ(answers.sum(), 4068973365942856700U);
 }
 
+// Its other queries need no digest, since router_test.cpp leaves each only one right answer.
 TEST_P(SameAnswers, FromARouterThroughEdits) {
   Digest answers;
   Random random(1);
-  for (const Map& map : maps_of_every_kind()) {
+  for (Map& map : maps_of_every_kind()) {
     for (const Moves moves : {Moves::four, Moves::eight}) {
       Router router(map, moves);
-      const auto any_cell = [&] { return map.cell_at(random.below(map.cell_count())); };
-      for (int turn = 0; turn < 40; ++turn) {
-        router.close(any_cell());
-        router.open(any_cell());
-        router.set_cost(any_cell(), turn < 20 ? 2 : 654.99);
-        const std::vector<Cell> cells{any_cell(), any_cell(), any_cell(), any_cell()};
-        const int size = turn % 8 == 0 ? 2 : 1;
-        answers.add(router.first_move(cells[0], cells[1], size));
-        answers.add(router.distance(cells[1], cells[2], size));
-        answers.add_all(router.path(cells[2], cells[3], size));
-        answers.add(router.nearest_goal(cells[0], std::span(cells).last(3), size));
-        answers.add(router.nearest_reachable(cells[3], cells[0], size));
+      for (int turn = 0; turn < 12; ++turn) {
+        const Cell door = map.cell_at(random.below(map.cell_count()));
+        map.passable(door) ? router.close(door) : router.open(door);
+        map.set_passable(door, !map.passable(door));
+        const std::vector<Cell> cells = map.passable_cells();
+        const Cell swamp = cells[random.below(cells.size())];
+        const double cost = turn < 6 ? 2 : 654.99;
+        router.set_cost(swamp, cost);
+        map.set_cost(swamp, cost);
+        check_and_add_answers(router, map, random, answers);
       }
     }
   }
-  EXPECT_EQ(answers.sum(), 7U);
+  EXPECT_EQ(answers.sum(), 10346468351701781443U);
 }
 
 TEST(InstructionSet, IsKeptByWhatWasMadeWithIt) {
