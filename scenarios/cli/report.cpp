@@ -27,9 +27,7 @@ std::string plain(std::string text) {
 
 void print_summary(const report::Table& table) {
   std::vector<std::size_t> columns = report::filled_columns(table);
-  std::erase_if(columns, [&](std::size_t i) {
-    return table.columns[i].key == "settings" || table.columns[i].key == "uncaught";
-  });
+  std::erase_if(columns, [&](std::size_t i) { return table.columns[i].key == "settings"; });
   const std::size_t shown = std::min(table.rows.size(), kMostPrintedRows);
   std::vector<std::vector<std::string>> rows(shown + 1);
   std::size_t text_columns = 0;

@@ -2,23 +2,14 @@
 
 #include <string_view>
 
-#include <boost/archive/iterators/base64_from_binary.hpp>
-#include <boost/archive/iterators/transform_width.hpp>
-
 #include "cpd/support/text.h"
 #include "page_files.h"
+#include "scenarios/drawing/base64.h"
 #include "scenarios/drawing/palette.h"
 #include "scenarios/replay/trace_file.h"
 
 namespace chase::replay {
 namespace {
-
-std::string base64(std::string_view bytes) {
-  namespace iterators = boost::archive::iterators;
-  using Digits = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
-  std::string text(Digits(bytes.data()), Digits(bytes.data() + bytes.size()));
-  return text.append((3 - bytes.size() % 3) % 3, '=');
-}
 
 void fill(std::string& page, std::string_view slot, std::string_view content) {
   page.replace(page.find(slot), slot.size(), content);
@@ -33,7 +24,7 @@ std::string replay_page(const Trace& trace) {
   fill(page, "{{script}}",
        concat(kTraceJs, kLatenessJs, kDomJs, kStageJs, kCellsJs, kActionJs, kCameraJs, kPaneJs,
               kTipJs, kChartJs, kCardJs, kLegendJs, kControlsJs, kAddressJs, kKeysJs, kPlayerJs));
-  fill(page, "{{trace}}", base64(trace_bytes(trace)));
+  fill(page, "{{trace}}", drawing::base64(trace_bytes(trace)));
   return page;
 }
 

@@ -166,6 +166,7 @@ void add_ratio_figures(const GroupedRuns& grouped, Level level, std::vector<Figu
     if (added) {
       figure = empty_ratio_figure(kinds[kind], runs.hunters[group.hunter], grouped.baseline);
       place_in_setting(figure, runs, group.setting);
+      figure.file_only = grouped.moves_are_rounds && kinds[kind].measure == experiments::by_moves;
     }
     remark_on(group.matchup.charged[kinds[kind].measure], figure);
     const std::string& limit = runs.limits[group.limit].name;

@@ -1,5 +1,6 @@
 #include "scenarios/report/chase_groups.h"
 
+#include <algorithm>
 #include <map>
 
 #include "cpd/support/parallel.h"
@@ -59,6 +60,12 @@ std::vector<Group> group_chases(const ChaseRuns& runs, Level level, std::size_t 
   return groups;
 }
 
+bool moves_in_each_round(const Batch& batch) {
+  return std::ranges::all_of(batch.trials, [](const ChaseTrial& trial) {
+    return trial.score.value(experiments::by_moves) == trial.score.value(experiments::by_rounds);
+  });
+}
+
 }  // namespace
 
 bool is_offered(const ChaseRuns& runs, Level level) {
@@ -85,6 +92,7 @@ Scope place_scope(const ChaseRuns& runs, Level level, std::size_t place) {
 GroupedRuns::GroupedRuns(const ChaseRuns& all, std::size_t hunter)
     : runs(all),
       baseline(all.hunters[hunter]),
+      moves_are_rounds(std::ranges::all_of(all.batches, moves_in_each_round)),
       overall(group_chases(all, Level::overall, hunter)),
       by_domain(group_chases(all, Level::domain, hunter)),
       by_map(group_chases(all, Level::map, hunter)) {}

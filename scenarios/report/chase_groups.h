@@ -56,6 +56,7 @@ struct GroupedRuns {
 
   const ChaseRuns& runs;
   std::string baseline;
+  bool moves_are_rounds;  ///< In every chase, so that the page need not show both.
   std::vector<Group> overall, by_domain, by_map;
 };
 

@@ -11,9 +11,6 @@
 namespace chase::report {
 namespace {
 
-// Beyond this, a few slow hunters would squeeze all the others into a line.
-constexpr double kMostPlottedRounds = 2;
-
 /// A hunter among those of one setting, place and limit.
 struct Entrant {
   const Group* group;
@@ -79,17 +76,40 @@ Panel front_panel(const ChaseRuns& runs, const Rivals& rivals) {
   for (const Entrant& one : rivals) {
     if (!one.is_placed()) continue;
     const std::string& hunter = runs.hunters[one.group->hunter];
-    const double rounds = one.rounds.number.value;
-    const Point point{
-        {std::min(rounds, kMostPlottedRounds)},
-        {one.time.number.value},
-        concat(hunter, rounds > kMostPlottedRounds ? " →" + experiments::number_text(rounds) : "")};
+    const Point point{{one.rounds.number.value}, {one.time.number.value}, hunter};
     const bool on_front = is_on_front(one, rivals);
+    const bool exact = one.rounds.bound == experiments::Bound::exact;
     if (on_front) panel.series.front().points.push_back({point.x, point.y});
-    panel.series.push_back(
-        {"", on_front ? 0 : kPlainInk, Style::marks, {point}, Scope{}.of("hunter", hunter)});
+    panel.series.push_back({exact ? "" : "a bound or an estimate, since prey escaped",
+                            on_front && exact ? 0 : kPlainInk,
+                            exact ? Style::marks : Style::hollow_marks,
+                            {point},
+                            Scope{}.of("hunter", hunter)});
   }
   return panel;
+}
+
+// A few slow hunters would squeeze all the others into a line, so they are drawn at the edge.
+void pull_in_stragglers(Figure& figure) {
+  constexpr double kNearestEdge = 1.2;
+  std::vector<Point*> points;
+  std::vector<double> rounds;
+  for (Panel& panel : figure.panels) {
+    for (Series& series : panel.series) {
+      for (Point& point : series.points) {
+        points.push_back(&point);
+        if (!point.label.empty()) rounds.push_back(point.x.value);
+      }
+    }
+  }
+  std::ranges::sort(rounds);
+  const double quartile = rounds[3 * rounds.size() / 4];
+  const double edge = std::max(kNearestEdge, quartile + 1.5 * (quartile - rounds.front()));
+  for (Point* point : points) {
+    if (point->x.value <= edge) continue;
+    if (!point->label.empty()) point->label += " →" + experiments::number_text(point->x.value);
+    point->x.value = edge;
+  }
 }
 
 void add_ranks(Table& table, const GroupedRuns& grouped, Level level, const Rivals& rivals) {
@@ -101,10 +121,10 @@ void add_ranks(Table& table, const GroupedRuns& grouped, Level level, const Riva
     start_row(table, grouped.runs, level, *one.group);
     table.put({"rank", "Rank", Format::count},
               std::isnan(rounds) ? kNone : static_cast<double>(ahead + 1));
-    table.put({"captured_percent", "Captured, %", Format::percent},
-              experiments::per(100 * one.group->tally.captured(), one.group->tally.chases));
     table.put({"rounds_ratio", "Rounds", Format::bounded, ratio}, one.rounds);
     table.put({"charged_time_ratio", "Thinking time", Format::bounded, ratio}, one.time);
+    table.put({"captured_percent", "Captured, %", Format::percent},
+              experiments::per(100 * one.group->tally.captured(), one.group->tally.chases));
     table.put({"overrun_percent", "Late, %", Format::percent}, one.group->overrun_percent);
     table.put({"pareto_front", "Pareto front", Format::text},
               std::string(is_on_front(one, rivals) ? "yes" : ""));
@@ -126,9 +146,10 @@ Section ranking_section(const GroupedRuns& grouped) {
   const Figure front{
       .name = "pareto",
       .title = "Thinking time against rounds",
-      .caption = concat("Both are ", ratios,
-                        ". The line joins the hunters that no other beats in both. An arrow gives "
-                        "a ratio of rounds that lies beyond the panel."),
+      .caption =
+          concat("Both are ", ratios,
+                 ". The line joins the hunters that no other betters in both, though a small gap "
+                 "may be chance. An arrow gives a ratio of rounds that lies beyond the panel."),
       .x = {.label = concat("Rounds / ", grouped.baseline, " (lower is better)")},
       .y = {.label = concat("Thinking time / ", grouped.baseline, " (lower is better)"),
             .log = true},
@@ -144,6 +165,7 @@ Section ranking_section(const GroupedRuns& grouped) {
           .panels.push_back(front_panel(runs, rivals));
     }
   }
+  for (Figure& figure : section.figures) pull_in_stragglers(figure);
   return section;
 }
 

@@ -138,12 +138,28 @@ std::vector<Menu> chase_menus(const GroupedRuns& grouped) {
   return {{"setting", runs.settings}, domains, maps, limits, hunters};
 }
 
+Section captures_section(const GroupedRuns& grouped) {
+  Section section{.title = "Captures", .tables = capture_tables(grouped)};
+  const auto missed = [](const Group& one) { return one.tally.captured() < one.tally.chases; };
+  if (std::ranges::any_of(grouped.overall, missed)) return section;
+  section.paragraphs.push_back({"Every chase ended in a capture."});
+  for (Table& table : section.tables) {
+    if (table.shown == Table::Shown::open) table.shown = Table::Shown::folded;
+  }
+  return section;
+}
+
 Section comparisons_section(const GroupedRuns& grouped) {
   Section section{"Paired comparisons", {}, ratio_figures(grouped), ratio_tables(grouped)};
   if (!is_drawn(grouped.runs, Level::map) && is_offered(grouped.runs, Level::map)) {
     section.paragraphs.push_back(
         {concat("With over ", kMostDrawnMaps, " maps, the page has no figures for a single one."),
          Scope{}.needing("map")});
+  }
+  if (grouped.moves_are_rounds && !section.figures.empty()) {
+    section.paragraphs.push_back(
+        {"Each chase had as many moves as rounds, so what is shown of rounds also holds for "
+         "moves."});
   }
   if (grouped.runs.hunters.size() > kMostDrawnHunters) {
     section.paragraphs.push_back(
@@ -215,7 +231,7 @@ Document chase_document(const ChaseRuns& runs, const Manifest& manifest,
   std::vector<Section>& sections = document.sections;
   sections.push_back({"Summary", chase_verdicts(grouped), {}, summary_tables(grouped)});
   sections.push_back(ranking_section(grouped));
-  sections.push_back({.title = "Captures", .tables = capture_tables(grouped)});
+  sections.push_back(captures_section(grouped));
   sections.push_back(comparisons_section(grouped));
   sections.push_back({"Time per move", {}, move_time_figures(grouped, floor_ns), std::move(times)});
   sections.push_back({.title = "Outcomes", .tables = std::move(outcomes)});

@@ -51,20 +51,29 @@ bool worth_saying(const Words& setting, std::size_t index) {
   return !plain(name) && !(name.starts_with("churn_") && plain("churn"));
 }
 
+void say(std::string& text, const Words& setting, std::size_t index) {
+  text += concat(text.empty() ? "" : ", ", setting_columns()[index].column, '=',
+                 setting[index].empty() ? "none" : setting[index]);
+}
+
+// A name leaves out the usual values, unless it needs them to be a name of its own.
 void name_settings(const std::vector<Words>& settings, ChaseRuns& runs) {
   runs.settings.resize(settings.size());
-  const auto say = [](std::string& text, std::string_view name, const std::string& value) {
-    text += concat(text.empty() ? "" : ", ", name, '=', value.empty() ? "none" : value);
-  };
+  Words brief(settings.size());
   for (std::size_t i = 0; i < setting_columns().size() && !settings.empty(); ++i) {
     const Words& first = settings.front();
     if (std::ranges::any_of(settings, [&](const Words& other) { return other[i] != first[i]; })) {
-      for (std::size_t s = 0; s < settings.size(); ++s)
-        say(runs.settings[s], setting_columns()[i].column, settings[s][i]);
+      for (std::size_t s = 0; s < settings.size(); ++s) {
+        say(runs.settings[s], settings[s], i);
+        if (worth_saying(settings[s], i)) say(brief[s], settings[s], i);
+      }
     } else if (std::ranges::any_of(settings,
                                    [&](const Words& one) { return worth_saying(one, i); })) {
-      say(runs.shared_settings, setting_columns()[i].column, first[i]);
+      say(runs.shared_settings, first, i);
     }
+  }
+  for (std::size_t s = 0; s < settings.size(); ++s) {
+    if (!brief[s].empty() && std::ranges::count(brief, brief[s]) == 1) runs.settings[s] = brief[s];
   }
 }
 

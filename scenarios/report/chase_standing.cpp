@@ -1,5 +1,6 @@
 #include "scenarios/report/chase_standing.h"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -48,7 +49,7 @@ Stand stand_in(const Group& group, std::size_t measure) {
 }
 
 // Captures decide only if the estimate of the rounds does not speak against them.
-Stand stand_by_captures(const Group& group, Stand otherwise) {
+Finding finding_by_captures(const Group& group, const Finding& otherwise) {
   const Estimate& gain = group.matchup.capture_rate.estimate;
   const double rounds = group.matchup.charged[experiments::by_rounds].ratio.value;
   const bool shown = is_shown(gain, group.matchup.capture_holm_p, [&] {
@@ -58,15 +59,41 @@ Stand stand_by_captures(const Group& group, Stand otherwise) {
     });
   });
   if (!shown || (gain.value > 0 ? rounds > 1 : rounds < 1)) return otherwise;
-  return gain.value > 0 ? Stand::better : Stand::worse;
+  return {gain.value > 0 ? Stand::better : Stand::worse, group.matchup.capture_holm_p};
+}
+
+Finding finding_in(const Group& group, std::size_t measure) {
+  return {stand_in(group, measure), group.matchup.charged[measure].holm_p};
+}
+
+void weigh_maps(Finding& pooled, const std::vector<const Standing*>& maps,
+                Finding Standing::*respect) {
+  double holm_p = 0;
+  for (const Standing* map : maps) {
+    const Finding& single = map->*respect;
+    pooled.better_on += single.stand == Stand::better ? 1 : 0;
+    pooled.worse_on += single.stand == Stand::worse ? 1 : 0;
+    holm_p = std::fmax(holm_p, single.holm_p);
+  }
+  const bool agreed = std::max(pooled.better_on, pooled.worse_on) == maps.size();
+  if (pooled.stand != Stand::chance || !agreed) return;
+  pooled.stand = pooled.better_on > 0 ? Stand::better : Stand::worse;
+  pooled.holm_p = holm_p;
+  pooled.by_each_map = true;
 }
 
 }  // namespace
 
 Standing::Standing(const Group& of)
     : group(&of),
-      rounds(stand_in(of, experiments::by_rounds)),
-      time(stand_in(of, experiments::by_time)),
-      overall(is_decided(rounds) ? rounds : stand_by_captures(of, rounds)) {}
+      rounds(finding_in(of, experiments::by_rounds)),
+      time(finding_in(of, experiments::by_time)),
+      overall(is_decided(rounds.stand) ? rounds : finding_by_captures(of, rounds)) {}
+
+Standing::Standing(const Group& of, const std::vector<const Standing*>& maps) : Standing(of) {
+  if (maps.size() < 2) return;
+  for (const auto respect : {&Standing::rounds, &Standing::time, &Standing::overall})
+    weigh_maps(this->*respect, maps, respect);
+}
 
 }  // namespace chase::report

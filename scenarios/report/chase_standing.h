@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "scenarios/report/chase_groups.h"
 
@@ -18,13 +20,29 @@ enum class Stand : std::uint8_t {
 
 inline bool is_decided(Stand stand) { return stand == Stand::better || stand == Stand::worse; }
 
+struct Finding {
+  Stand stand = Stand::unknown;
+  double holm_p = kNone;
+
+  /// The test over the maps showed nothing, but each map alone shows `stand`, which therefore says
+  /// nothing of other maps. `holm_p` is then the greatest of theirs.
+  bool by_each_map = false;
+
+  // The maps that alone show the hunter to be so.
+  std::size_t better_on = 0;
+  std::size_t worse_on = 0;
+};
+
 struct Standing {
   explicit Standing(const Group& of);
 
+  /// Of a group that pools these standings on single maps.
+  Standing(const Group& of, const std::vector<const Standing*>& maps);
+
   const Group* group;
-  Stand rounds;
-  Stand time;
-  Stand overall;  ///< That of the rounds, or of the captures where they alone decide.
+  Finding rounds;
+  Finding time;
+  Finding overall;  ///< That of the rounds, or of the captures where they alone decide.
 };
 
 }  // namespace chase::report

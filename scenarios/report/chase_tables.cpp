@@ -11,11 +11,12 @@ using experiments::Comparison;
 using mts::Outcome;
 
 constexpr std::string_view kRatioCaption =
-    "A ratio is the geometric mean of paired ratios, and below 1 the hunter does better. An "
-    "uncaught chase counts against its hunter, as its round cap at least. ≥ and ≤ mark a bound, "
+    "A ratio is the geometric mean of paired ratios, and below 1 the hunter does better. Times "
+    "leave out the system's interruptions, unless they are raw. ";
+constexpr std::string_view kBoundCaption =
+    "An uncaught chase counts against its hunter, as its round cap at least. ≥ and ≤ mark a bound, "
     "where only the hunter or only the baseline missed. ≈ marks an estimate with no interval, "
-    "where both missed or the cost of a miss is a guess. Pairs that neither caught are left out. "
-    "Times leave out the system's interruptions. ";
+    "where both missed or the cost of a miss is a guess. Pairs that neither caught are left out. ";
 constexpr std::string_view kSumsCaption =
     "Where a value is 0 on one side of a pair, or negative, all pairs are compared by their mean "
     "difference, which p then tests, and by the ratio of their sums, marked (sums). ";
@@ -42,7 +43,8 @@ struct Criterion {
 };
 
 // The keys without "charged" belong to the ratios over captures alone.
-std::vector<Criterion> criteria(const ChaseRuns& runs) {
+std::vector<Criterion> criteria(const GroupedRuns& grouped) {
+  const ChaseRuns& runs = grouped.runs;
   std::vector<Criterion> all{{experiments::by_rounds, "rounds", "Rounds"}};
   for (std::size_t i = 0; i < runs.metrics.size(); ++i) {
     const std::string& name = runs.metrics[i];
@@ -52,7 +54,7 @@ std::vector<Criterion> criteria(const ChaseRuns& runs) {
   all.insert(all.end(),
              {{experiments::by_time, "charged_time", "Time"},
               {experiments::by_raw_time, "charged_raw_time", runs.interrupted ? "Raw time" : ""},
-              {experiments::by_moves, "charged_moves", "Moves"}});
+              {experiments::by_moves, "charged_moves", grouped.moves_are_rounds ? "" : "Moves"}});
   return all;
 }
 
@@ -96,19 +98,19 @@ Cell known(bool condition, const Cell& cell) { return condition ? cell : Cell(kN
 class GroupRow {
  public:
   GroupRow(const GroupedRuns& grouped, const Group& group, Table& table)
-      : runs_(grouped.runs),
+      : grouped_(grouped),
         group_(group),
         table_(table),
         against_("Against " + grouped.baseline),
         compared_(!grouped.is_baseline(group)) {}
 
   void summary() {
-    put_captured();
-    put({"uncaught", "Uncaught", count}, tally_.chases - tally_.captured());
+    put_captured("");
+    put({"uncaught", "", count}, tally_.chases - tally_.captured());
     put({"hunter_failed", "", count}, tally_.count(Outcome::hunter_failed));
     put({"neither_caught", "", count}, known(!group_.pairs.empty(), matchup_.neither));
     const std::string heading = against_ + "; lower is better";
-    for (const Criterion& by : criteria(runs_)) {
+    for (const Criterion& by : criteria(grouped_)) {
       put(by.column("_ratio", by.title + " ratio", bounded, heading),
           ratio_cell(matchup_.charged[by.measure]));
       put_difference(by, by.title + " difference", heading);
@@ -121,14 +123,14 @@ class GroupRow {
           mean_of_captures(group_, experiments::kFirstMetric + i));
     }
     put_mean_times();
-    put_mean("moves", "Moves", tally_.captures.moves);
+    put_mean("moves", grouped_.moves_are_rounds ? "" : "Moves", tally_.captures.moves);
     put({"overrun_percent", "Late, %", percent}, group_.overrun_percent);
     put({"interruptions", runs_.interrupted ? "Interrupted moves" : "", count},
         known(runs_.has_interruptions, tally_.effort.interruptions));
   }
 
   void captures() {
-    put_captured();
+    put_captured("Captured, %");
     put({"both_caught", "Both", count, kPairs}, known(compared_, matchup_.both));
     put({"only_hunter_caught", "Hunter", count, kPairs}, known(compared_, matchup_.only_subject));
     put({"only_baseline_caught", "Baseline", count, kPairs},
@@ -144,7 +146,7 @@ class GroupRow {
     put({"pairs", "Both", count, kPairs}, matchup_.both);
     put({"one_caught", "One", count, kPairs}, matchup_.only_subject + matchup_.only_baseline);
     put({"neither_caught", "Neither", count, kPairs}, matchup_.neither);
-    for (const Criterion& by : criteria(runs_)) {
+    for (const Criterion& by : criteria(grouped_)) {
       put_comparison(by, matchup_.charged[by.measure], bounded);
       put_difference(by, "Difference", by.title);
     }
@@ -193,10 +195,10 @@ class GroupRow {
 
   void put(Column column, Cell cell) { table_.put(std::move(column), std::move(cell)); }
 
-  void put_captured() {
+  void put_captured(const char* share_title) {
     put({"chases", "Chases", count}, tally_.chases);
     put({"captured", "Captured", count}, tally_.captured());
-    put({"captured_percent", "Captured, %", estimate}, in_percent(group_.capture_rate));
+    put({"captured_percent", share_title, estimate}, in_percent(group_.capture_rate));
   }
 
   void put_mean(const std::string& key, const char* title, std::uint64_t sum,
@@ -226,7 +228,8 @@ class GroupRow {
     put({by.key + "_method", "", text}, std::string(one.method()));
   }
 
-  const ChaseRuns& runs_;
+  const GroupedRuns& grouped_;
+  const ChaseRuns& runs_ = grouped_.runs;
   const Group& group_;
   Table& table_;
   std::string against_;
@@ -234,6 +237,23 @@ class GroupRow {
   const Tally& tally_ = group_.tally;
   const experiments::Matchup& matchup_ = group_.matchup;
 };
+
+// It explains only the signs that may appear.
+std::string ratio_caption(const GroupedRuns& grouped) {
+  bool missed = false;
+  bool summed = false;
+  bool zeros = false;
+  for (const Group& group : grouped.by_map) {
+    missed = missed || group.tally.captured() < group.tally.chases;
+    for (const Comparison& one : group.matchup.charged) {
+      summed = summed || one.by_sums;
+      zeros = zeros || one.zeros > 0;
+    }
+  }
+  return concat(kRatioCaption, missed ? kBoundCaption : "", summed ? kSumsCaption : "",
+                zeros ? "Zeros counts the pairs with a value that is not positive. " : "",
+                kIntervalCaption);
+}
 
 Table table_at(Level level, const GroupedRuns& grouped, Table table, void (GroupRow::*cells)()) {
   for (const Group& group : grouped.at(level)) {
@@ -295,8 +315,7 @@ void start_row(Table& table, const ChaseRuns& runs, Level level, const Group& gr
 }
 
 std::vector<Table> summary_tables(const GroupedRuns& grouped) {
-  const std::string caption = concat(kRatioCaption, kSumsCaption, kIntervalCaption);
-  return at_each_level(grouped, {"summary", "Captures, ratios and means", caption},
+  return at_each_level(grouped, {"summary", "Captures, ratios and means", ratio_caption(grouped)},
                        &GroupRow::summary, Finer::on_choice);
 }
 
@@ -309,9 +328,7 @@ std::vector<Table> capture_tables(const GroupedRuns& grouped) {
 }
 
 std::vector<Table> ratio_tables(const GroupedRuns& grouped) {
-  const std::string caption = concat(kRatioCaption, kSumsCaption,
-                                     "Zeros counts the pairs with a value that is not positive. ",
-                                     kIntervalCaption, kTestCaption);
+  const std::string caption = concat(ratio_caption(grouped), kTestCaption);
   const std::string title = concat("Ratios to ", grouped.baseline, " (lower is better)");
   return at_each_level(grouped, {"ratios", title, caption}, &GroupRow::ratios);
 }

@@ -21,14 +21,18 @@ struct Contest {
   const Group* baseline = nullptr;  ///< None if it did not run there.
   std::vector<Standing> rivals{};
 
-  std::size_t count(Stand stand) const {
-    return std::ranges::count(rivals, stand, &Standing::overall);
+  std::size_t count(Stand stand, Finding Standing::*respect = &Standing::overall) const {
+    return std::ranges::count(rivals, stand,
+                              [&](const Standing& one) { return (one.*respect).stand; });
+  }
+  bool all_worse(Finding Standing::*respect) const {
+    return count(Stand::worse, respect) == rivals.size();
   }
 
   /// Whose figures the verdict gives: the lowest in rounds, of those who beat the baseline if any.
   const Standing& featured() const {
     return *std::ranges::min_element(rivals, {}, [](const Standing& one) {
-      return std::pair(one.overall != Stand::better,
+      return std::pair(one.overall.stand != Stand::better,
                        std::fmin(one.group->matchup.charged[by_rounds].ratio.value, HUGE_VAL));
     });
   }
@@ -65,33 +69,75 @@ const experiments::Matchup& matchup_of(const Contest& contest) {
   return contest.featured().group->matchup;
 }
 
-std::string ratio_clause(const Contests& contests, std::size_t measure, Stand stand,
-                         std::string_view of_what) {
-  constexpr std::array kBounds{"", "at least ", "at most ", "an estimated "};
+std::size_t maps_of(const Contest& contest) { return contest.featured().group->batches.size(); }
+
+bool has_too_few_maps(const Contest& contest) {
+  return maps_of(contest) > 1 && maps_of(contest) < experiments::kFewestUnits;
+}
+
+// "`better` on 2 and `worse` on 1 of the 4 maps", or nothing if no map alone shows either.
+std::string map_count(const Contests& contests, Finding Standing::*respect, const char* better,
+                      const char* worse) {
+  std::vector<std::string> parts;
+  for (const auto& side : {std::pair(better, &Finding::better_on), {worse, &Finding::worse_on}}) {
+    const std::string count = range_text(contests, Format::count, [&](const Contest& one) {
+      return one.featured().*respect.*side.second;
+    });
+    if (count != "0") parts.push_back(fmt::format("{} on {}", side.first, count));
+  }
+  if (parts.empty()) return "";
+  return fmt::format("{} of the {} maps", in_prose(parts),
+                     range_text(contests, Format::count, maps_of));
+}
+
+// How sure a ratio is. Of several limits, the least sure one speaks.
+std::string evidence(const Contests& contests, Finding Standing::*respect, const Estimate& ratio) {
   constexpr std::array kDoubts{"", "", ", so it may be chance",
                                ", but uncaught chases leave it open",
                                ", but most pairs or maps point the other way"};
-  const auto of = [&](const Contest& one) { return matchup_of(one).charged[measure]; };
-  const experiments::Comparison first = of(contests.front());
-  const auto ratio = [&](const Contest& one) { return of(one).ratio.value; };
+  const auto of = [&](const Contest& one) { return one.featured().*respect; };
+  const std::string p = holm_range(contests, [&](const Contest& one) { return of(one).holm_p; });
+  const Stand stand =
+      of(std::ranges::max(contests, {}, [&](const Contest& one) { return of(one).stand; })).stand;
+  if (of(contests.front()).by_each_map) return "shown on each map, " + p;
+  if (stand == Stand::chance && has_too_few_maps(contests.front())) {
+    const std::string count = map_count(contests, respect, "lower", "higher");
+    return count.empty() ? "not shown on any one map" : "shown to be " + count;
+  }
+  return (contests.size() == 1 ? interval_clause(ratio) : "") + p +
+         kDoubts.at(static_cast<std::size_t>(stand));
+}
+
+std::string ratio_clause(const Contests& contests, std::size_t measure, Finding Standing::*respect,
+                         std::string_view of_what) {
+  constexpr std::array kBounds{"", "at least ", "at most ", "an estimated "};
+  const experiments::Comparison& first = matchup_of(contests.front()).charged[measure];
+  const auto ratio = [&](const Contest& one) {
+    return matchup_of(one).charged[measure].ratio.value;
+  };
   const auto [least, most] = range_over(contests, ratio);
   if (least == 1 && most == 1 && first.bound == experiments::Bound::exact)
     return fmt::format("the same {}", of_what);
-  const bool single = contests.size() == 1;
-  return fmt::format(
-      "{}{} times the {}{} ({}{}{})", kBounds.at(static_cast<std::size_t>(first.bound)),
-      single ? cell_text(first.ratio, Format::estimate)
-             : range_text(contests, Format::number, ratio),
-      of_what, first.by_sums ? " in sum" : "", single ? interval_clause(first.ratio) : "",
-      holm_range(contests, [&](const Contest& one) { return of(one).holm_p; }),
-      kDoubts.at(static_cast<std::size_t>(stand)));
+  return fmt::format("{}{} times the {}{} ({})", kBounds.at(static_cast<std::size_t>(first.bound)),
+                     contests.size() == 1 ? cell_text(first.ratio, Format::estimate)
+                                          : range_text(contests, Format::number, ratio),
+                     of_what, first.by_sums ? " in sum" : "",
+                     evidence(contests, respect, first.ratio));
+}
+
+std::string single_maps(const Contests& contests) {
+  const Contest& first = contests.front();
+  if (has_too_few_maps(first))
+    return fmt::format(" It takes {} maps to speak for other maps.", experiments::kFewestUnits);
+  const std::string count = map_count(contests, &Standing::overall, "wins", "loses");
+  if (is_decided(first.featured().overall.stand) || count.empty()) return "";
+  return fmt::format(" Map by map, it {}.", count);
 }
 
 class Judge {
  public:
   explicit Judge(const GroupedRuns& grouped) : grouped_(grouped) {
-    for (const Group& group : grouped.by_map)
-      on_map_[group.batches.front()] = Standing(group).overall;
+    for (const Group& group : grouped.by_map) on_map_.emplace(group.batches.front(), group);
   }
 
   std::vector<Paragraph> verdicts() && {
@@ -105,9 +151,16 @@ class Judge {
   const std::string& name_of(const Standing& one) const { return runs_.hunters[one.group->hunter]; }
 
   // Who does better, if that is decided.
-  std::string better_of(const Standing& one, Stand stand) const {
-    if (!is_decided(stand)) return "";
-    return stand == Stand::better ? name_of(one) : baseline_;
+  std::string better_of(const Standing& one, const Finding& finding) const {
+    if (!is_decided(finding.stand)) return "";
+    return finding.stand == Stand::better ? name_of(one) : baseline_;
+  }
+
+  Standing standing_of(const Group& group) const {
+    std::vector<const Standing*> maps;
+    maps.reserve(group.batches.size());
+    for (const Batch* batch : group.batches) maps.push_back(&on_map_.at(batch));
+    return {group, maps};
   }
 
   void judge_level(Level level) {
@@ -117,7 +170,7 @@ class Judge {
       if (grouped_.is_baseline(group)) {
         contest.baseline = &group;
       } else {
-        contest.rivals.emplace_back(group);
+        contest.rivals.push_back(standing_of(group));
       }
     }
     for (const auto& [key, by_limit] : places) {
@@ -159,12 +212,13 @@ class Judge {
 
   std::string wording_of(const Contest& contest) const {
     const Standing& one = contest.featured();
-    std::string key = fmt::format("{} {} {} {}", verdict_on(contest), name_of(one),
-                                  contest.rivals.size(), static_cast<int>(one.overall));
-    for (const auto& [measure, stand] : {std::pair(by_rounds, one.rounds), {by_time, one.time}}) {
+    std::string key = fmt::format("{} {} {} {} {}", verdict_on(contest), contest.rivals.size(),
+                                  one.overall.stand == Stand::better ? name_of(one) : "",
+                                  static_cast<int>(one.overall.stand), has_too_few_maps(contest));
+    for (const auto& [measure, finding] : {std::pair(by_rounds, one.rounds), {by_time, one.time}}) {
       const experiments::Comparison& comparison = one.group->matchup.charged[measure];
-      key += fmt::format(" {} {} {}", static_cast<int>(stand), static_cast<int>(comparison.bound),
-                         comparison.by_sums);
+      key += fmt::format(" {} {} {} {}", finding.stand == Stand::unknown, finding.by_each_map,
+                         static_cast<int>(comparison.bound), comparison.by_sums);
     }
     return key;
   }
@@ -185,54 +239,81 @@ class Judge {
     } else if (limits.size() > 1) {
       extend(subject, "each limit");
     }
-    const std::string text = figures(contests) + misses(contests) + lateness(contests) +
-                             single_maps(contests) + other_hunters(contests);
+    const std::string text = figures(contests) + misses(contests) + single_maps(contests) +
+                             lateness(contests) + other_hunters(contests);
     verdicts_.push_back({text, scope, verdict_on(contests.front()), std::move(subject)});
   }
 
-  std::string duel_verdict(const Standing& one) const {
+  // "On these maps, " stands before what rests on the tests of single maps.
+  std::string verdict_on(const Contest& contest) const {
+    const bool duel = contest.rivals.size() == 1;
+    const bool tells_time = duel || contest.all_worse(&Standing::time);
+    const bool local = std::ranges::any_of(contest.rivals, [&](const Standing& one) {
+      const bool named =
+          duel || one.overall.stand == Stand::better || contest.all_worse(&Standing::overall);
+      return (named && one.overall.by_each_map) || (tells_time && one.time.by_each_map);
+    });
+    const char* no = local ? "n" : "N";
+    return (local ? "On these maps, " : "") +
+           (duel ? duel_verdict(contest.rivals.front(), no) : field_verdict(contest, no));
+  }
+
+  std::string duel_verdict(const Standing& one, const char* initial) const {
     const std::string winner = better_of(one, one.overall);
     const std::string thinker = better_of(one, one.time);
-    const std::string text =
-        winner.empty()
-            ? fmt::format("Neither {} nor {} is shown to win", name_of(one), baseline_)
-            : fmt::format("{} wins by {}", winner, is_decided(one.rounds) ? "rounds" : "captures");
+    const char* by = one.rounds.stand == one.overall.stand ? " by rounds"
+                     : one.overall.by_each_map             ? ""
+                                                           : " by captures";
+    const std::string text = winner.empty() ? fmt::format("{}either {} nor {} is shown to win",
+                                                          initial, name_of(one), baseline_)
+                                            : winner + " wins" + by;
     if (thinker.empty()) return text;
     return text + (thinker == winner ? ", and thinks less" : ", but " + thinker + " thinks less");
   }
 
   // Hunters are tested only against the baseline, so of several it alone can be shown to win.
-  std::string verdict_on(const Contest& contest) const {
+  std::string field_verdict(const Contest& contest, const char* initial) const {
     constexpr std::size_t kMostNames = 4;
-    const std::size_t count = contest.rivals.size();
-    if (count == 1) return duel_verdict(contest.rivals.front());
-    if (contest.count(Stand::worse) == count)
-      return fmt::format("{} wins: it beats each of the {} others", baseline_, count);
+    const bool thinks_least = contest.all_worse(&Standing::time);
+    if (contest.all_worse(&Standing::overall)) {
+      return fmt::format("{} wins: it beats each of the {} others{}", baseline_,
+                         contest.rivals.size(), thinks_least ? ", and thinks least" : "");
+    }
     std::vector<std::string> names;
     for (const Standing& one : contest.rivals) {
-      if (one.overall == Stand::better) names.push_back(name_of(one));
+      if (one.overall.stand == Stand::better) names.push_back(name_of(one));
     }
-    if (names.empty()) return fmt::format("No hunter is shown to beat {}", baseline_);
+    const std::string beaten = baseline_ + (thinks_least ? ", which thinks least" : "");
+    if (names.empty()) return fmt::format("{}o hunter is shown to beat {}", initial, beaten);
     return fmt::format(
         "{} beat{} {}",
         names.size() > kMostNames ? fmt::format("{} hunters", names.size()) : in_prose(names),
-        names.size() == 1 ? "s" : "", baseline_);
+        names.size() == 1 ? "s" : "", beaten);
+  }
+
+  std::string leaders(const Contests& contests) const {
+    std::vector<std::string> names;
+    for (const Contest& contest : contests) {
+      const std::string& name = name_of(contest.featured());
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    return fmt::format("{}{}", fmt::join(names, " or "), names.size() > 1 ? ", by limit" : "");
   }
 
   std::string figures(const Contests& contests) const {
     const Standing& one = contests.front().featured();
     std::vector<std::string> clauses;
-    if (one.rounds != Stand::unknown)
-      clauses.push_back(ratio_clause(contests, by_rounds, one.rounds, "rounds"));
-    if (one.time != Stand::unknown)
-      clauses.push_back(ratio_clause(contests, by_time, one.time, "thinking time"));
+    if (one.rounds.stand != Stand::unknown)
+      clauses.push_back(ratio_clause(contests, by_rounds, &Standing::rounds, "rounds"));
+    if (one.time.stand != Stand::unknown)
+      clauses.push_back(ratio_clause(contests, by_time, &Standing::time, "thinking time"));
     const std::string caveat = runs_.has_rounds ? "" : "These runs do not record rounds. ";
-    if (clauses.empty())
-      return fmt::format("{}{} has no ratio to {}.", caveat, name_of(one), baseline_);
-    const bool chosen = contests.front().rivals.size() > 1 && one.rounds != Stand::unknown;
-    return fmt::format("{}Against {}, {}{} takes {}.", caveat, baseline_,
-                       chosen ? "the foremost, " : "", chosen ? name_of(one) + ',' : name_of(one),
-                       in_prose(clauses));
+    const std::string who = leaders(contests);
+    if (clauses.empty()) return fmt::format("{}{} has no ratio to {}.", caveat, who, baseline_);
+    const bool leads = contests.front().rivals.size() > 1 && one.rounds.stand != Stand::unknown;
+    return fmt::format("{}Against {}, {} takes {}.",
+                       leads ? fmt::format("The leading rival is {}. ", who) : caveat, baseline_,
+                       leads ? "it" : who, in_prose(clauses));
   }
 
   std::string misses(const Contests& contests) const {
@@ -240,17 +321,20 @@ class Judge {
     const auto theirs = [](const Contest& one) { return matchup_of(one).only_subject; };
     const auto p = [](const Contest& one) { return std::fmin(matchup_of(one).capture_holm_p, 1); };
     if (range_over(contests, ours).max + range_over(contests, theirs).max == 0) return "";
-    return fmt::format(" It missed {0} prey that {1} caught, and caught {2} that {1} missed ({3}).",
-                       range_text(contests, Format::count, ours), baseline_,
-                       range_text(contests, Format::count, theirs), holm_range(contests, p));
+    return fmt::format(
+        " It missed {0} prey that {1} caught, and caught {2} that {1} missed{3}.",
+        range_text(contests, Format::count, ours), baseline_,
+        range_text(contests, Format::count, theirs),
+        has_too_few_maps(contests.front()) ? "" : fmt::format(" ({})", holm_range(contests, p)));
   }
 
   // A win may have been bought with more time than the limit gives.
   std::string lateness(const Contests& contests) const {
     const Standing& first = contests.front().featured();
-    if (!is_decided(first.overall)) return "";
+    if (!is_decided(first.overall.stand)) return "";
     const auto late = [&](const Contest& one) {
-      const Group* winner = first.overall == Stand::better ? one.featured().group : one.baseline;
+      const Group* winner =
+          first.overall.stand == Stand::better ? one.featured().group : one.baseline;
       return std::fmax(winner->overrun_percent, 0);
     };
     if (range_over(contests, late).max < 1) return "";
@@ -258,37 +342,20 @@ class Judge {
                        range_text(contests, Format::percent, late));
   }
 
-  std::string single_maps(const Contests& contests) const {
-    const Standing& first = contests.front().featured();
-    const auto maps = [](const Contest& one) { return one.featured().group->batches.size(); };
-    const double most = range_over(contests, maps).max;
-    if (first.overall != Stand::chance || most < 2) return "";
-    const auto where = [&](Stand stand) {
-      return range_text(contests, Format::count, [&](const Contest& one) {
-        return std::ranges::count(one.featured().group->batches, stand,
-                                  [&](const Batch* batch) { return on_map_.at(batch); });
-      });
-    };
-    const bool few = most < static_cast<double>(experiments::kFewestUnits);
-    const std::string ours = where(Stand::better);
-    const std::string theirs = where(Stand::worse);
-    if (!few && ours == "0" && theirs == "0") return "";
-    return fmt::format(
-        " {}Taken singly, {} wins on {} of the {} maps, and {} on {}.",
-        few ? fmt::format("A test over maps needs {} of them. ", experiments::kFewestUnits) : "",
-        name_of(first), ours, range_text(contests, Format::count, maps), baseline_, theirs);
-  }
-
   std::string other_hunters(const Contests& contests) const {
     const Contest& first = contests.front();
-    const std::size_t count = first.rivals.size();
-    if (count == 1 || first.count(Stand::worse) == count) return "";
-    const auto beaten = [](const Contest& one) { return one.count(Stand::worse); };
-    std::string text;
-    if (range_over(contests, beaten).max > 0) {
-      text = fmt::format(" {} beats {} of the {} others.", baseline_,
-                         range_text(contests, Format::count, beaten), count);
+    if (first.rivals.size() == 1) return "";
+    std::vector<std::string> feats;
+    for (const auto& feat :
+         {std::pair("beats", &Standing::overall), {"thinks less than", &Standing::time}}) {
+      const auto outdone = [&](const Contest& one) { return one.count(Stand::worse, feat.second); };
+      if (first.all_worse(feat.second) || range_over(contests, outdone).max == 0) continue;
+      feats.push_back(
+          fmt::format("{} {}", feat.first, range_text(contests, Format::count, outdone)));
     }
+    std::string text = feats.empty() ? ""
+                                     : fmt::format(" On these maps, {} {} of the {} others.",
+                                                   baseline_, in_prose(feats), first.rivals.size());
     if (first.count(Stand::better) == 0) return text;
     return fmt::format("{} To test {} against the rest, make it the baseline.", text,
                        name_of(first.featured()));
@@ -297,7 +364,7 @@ class Judge {
   const GroupedRuns& grouped_;
   const ChaseRuns& runs_ = grouped_.runs;
   const std::string& baseline_ = grouped_.baseline;
-  std::map<const Batch*, Stand> on_map_;
+  std::map<const Batch*, Standing> on_map_;
   std::vector<Paragraph> verdicts_;
 };
 

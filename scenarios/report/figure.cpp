@@ -73,7 +73,7 @@ class Sheet {
  public:
   Sheet(const Figure& figure, bool on_page)
       : figure_(figure), on_page_(on_page), y_(figure.y, all_values(figure, false), 7) {
-    constexpr std::array<double, 3> kCellWidths{548, 368, 278};
+    constexpr std::array<double, 3> kCellWidths{548, 400, 278};
     constexpr std::array<double, 3> kHeights{300, 210, 180};
     constexpr double kPageWidth = 360;
     const NameRoom names(figure);

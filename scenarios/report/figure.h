@@ -66,6 +66,7 @@ struct Figure {
   bool shared_x = false;
   std::vector<Panel> panels{};
   Scope scope{};
+  bool file_only = false;
 };
 
 /// A whole file.

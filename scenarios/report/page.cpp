@@ -139,6 +139,7 @@ class Page {
                         }});
     }
     for (const Figure& figure : section.figures) {
+      if (figure.file_only) continue;
       parts_.push_back({&section, Kind::figure, figure.scope.shown_at_first(),
                         [&figure] { return figure_markup(figure); }});
     }

@@ -252,7 +252,17 @@ class Plot {
 
 Label::Label(std::string_view text, double font_size, double most_width) : size_(font_size) {
   constexpr std::size_t kLongest = 200;
-  if (!text.empty()) lines_ = wrapped(shortened(text, kLongest), most_width / (kWideFont * size_));
+  if (text.empty()) return;
+  const std::string whole = shortened(text, kLongest);
+  const double ems = most_width / (kWideFont * size_);
+  lines_ = wrapped(whole, ems);
+  // A remark in brackets gets its own line, if that takes no more of them.
+  const std::size_t bracket = whole.rfind(" (");
+  if (bracket == std::string::npos) return;
+  Lines apart = wrapped(whole.substr(0, bracket), ems);
+  for (std::string& line : wrapped(whole.substr(bracket + 1), ems))
+    apart.push_back(std::move(line));
+  if (apart.size() <= lines_.size()) lines_ = std::move(apart);
 }
 
 double Label::width() const { return kWideFont * size_ * widest_line(lines_); }

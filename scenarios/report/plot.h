@@ -17,7 +17,7 @@ class Label {
   Label(std::string_view text, double font_size, double most_width);
 
   static Label of_tick(std::string_view text) { return {text, 12, 120}; }
-  static Label of_point(std::string_view text) { return {text, 11, 105}; }
+  static Label of_point(std::string_view text) { return {text, 12, 115}; }
 
   double width() const;
   double height() const;  ///< 0 for no text.

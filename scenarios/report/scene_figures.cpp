@@ -129,7 +129,7 @@ void drop_lone_key(Figure& figure) {
 Figure described(const Scene& scene, const FigureRequest& request) {
   std::string x = request.x;
   std::string y = request.y;
-  std::string caption = "Means, with their 95% intervals.";
+  std::string caption = "Means, with 95% intervals where those can be trusted.";
   if (request.kind == FigureRequest::Kind::cost) {
     x = 'c';
     y = concat(request.y, " × (1 + ", request.x, " × c)");
@@ -158,7 +158,7 @@ Panel metric_panel(const Scene& scene, const std::string& metric) {
 
 std::vector<Figure> scene_figures(const Scene& scene) {
   Figure first{concat("scene-", scene.name), concat("Means in ", scene.name),
-               "Whiskers are 95% intervals."};
+               "Whiskers are 95% intervals, where those can be trusted."};
   first.y.facet = "variant";
   for (const Variant& variant : scene.variants) first.y.categories.push_back(variant.name);
   Figure rest = first;

@@ -88,8 +88,19 @@ void estimate_means(std::vector<Scene>& scenes, const std::string& file) {
   });
 }
 
+bool is_constant(const std::string& metric, const Scene& scene) {
+  std::set<double> values;
+  for (const Variant& variant : scene.variants) {
+    for (const SceneTrial& trial : variant.sample(metric).trials) {
+      values.insert(trial.value);
+      if (values.size() > 1) return false;
+    }
+  }
+  return true;
+}
+
 // Low for what a report leads with: a metric that was published, then one that a figure draws.
-// The bookkeeping that every scene of agents has comes last.
+// The bookkeeping that every scene of agents has comes late, and what never varies last.
 int prominence(const std::string& metric, const Scene& scene,
                const std::vector<FigureRequest>& figures) {
   const auto published = [&](const Variant& variant) { return variant.published.contains(metric); };
@@ -103,7 +114,8 @@ int prominence(const std::string& metric, const Scene& scene,
   const auto keeps = [&](const experiments::SceneKind& kind) {
     return kind.name == "agents" && std::ranges::count(kind.metrics, metric, &Metric::name) > 0;
   };
-  return std::ranges::any_of(experiments::scene_kinds(), keeps) ? 3 : 2;
+  return (is_constant(metric, scene) ? 4 : 2) +
+         (std::ranges::any_of(experiments::scene_kinds(), keeps) ? 1 : 0);
 }
 
 class SceneReader {

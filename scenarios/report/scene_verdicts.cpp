@@ -44,15 +44,16 @@ struct MetricWords {
 
   std::string evidence(const Contrast& one) const {
     const Estimate& difference = one.mean.estimate;
-    return fmt::format("{} has {} against {}, and differs by {}{} over {} ({}{}{}).{}",
-                       one.variant->name, mean(*one.variant), mean(baseline),
-                       difference.value > 0 ? "+" : "", cell_text(difference, Format::estimate),
-                       counted(one.differences.size(), "shared seed"), interval_clause(difference),
-                       holm_text(one.holm_p),
-                       differs(one)                 ? ""
-                       : one.holm_p < kSignificance ? ", but most seeds point the other way"
-                                                    : ", so it may be chance",
-                       published({one.variant, &baseline}));
+    return fmt::format(
+        "{} has {} against {}, and differs by {}{} over {} ({}{}{}).{}", one.variant->name,
+        mean(*one.variant), mean(baseline), difference.value > 0 ? "+" : "",
+        cell_text(difference, Format::estimate), counted(one.differences.size(), "shared seed"),
+        interval_clause(difference), holm_text(one.holm_p),
+        differs(one)                 ? ""
+        : one.holm_p < kSignificance ? ", but most seeds point the other way"
+        : one.differences.size() < experiments::kFewestUnits ? ", since so few can show nothing"
+                                                             : ", so it may be chance",
+        published({one.variant, &baseline}));
   }
 
   Paragraph duel(const Contrast& one) const {
