@@ -6,13 +6,21 @@
 #include <limits>
 #include <numeric>
 
+#if defined(_MSC_VER) && !defined(__SIZEOF_INT128__)
+#include <__msvc_int128.hpp>
+#endif
+
 #include "cpd/grid/moves.h"
 
 // Costs as whole numbers that rank paths exactly as their true costs do, ties included.
 namespace chase::oracle {
 
 /// Wide enough for the dearest path of the largest map.
+#if defined(_MSC_VER) && !defined(__SIZEOF_INT128__)
+using Widest = std::_Signed128;
+#else
 __extension__ using Widest = __int128;
+#endif
 
 /// Stands for "no path". Two of them still add up without overflow.
 template <class W>
