@@ -18,6 +18,7 @@ struct detail::Ground {
   const agents::Simulation& simulation;
   agents::GroupId group;
   std::map<std::string, agents::Region, std::less<>> regions{};
+  bool in_step = false;  // between steps, the neighbour grid lags behind the host's changes
 };
 
 struct detail::Decision {
@@ -49,8 +50,11 @@ class Guest final : public agents::Behaviour {
 
   void agent_joined(agents::Simulation& /*simulation*/, agents::AgentId id) override {
     agents::renew_entries(id, goals_);
+    ground_.in_step = false;  // the last one may have ended in an exception
     own_->start(view_, id);
   }
+
+  void before_step(agents::Simulation& /*simulation*/) override { ground_.in_step = true; }
 
   agents::Vec2 decide(const agents::Simulation& /*simulation*/, agents::Turn& turn) override {
     detail::Decision decision{turn, goals_[turn.id]};
@@ -61,7 +65,10 @@ class Guest final : public agents::Behaviour {
     return agents::checked(velocity, "a behaviour's velocity").plan();
   }
 
-  void after_step(agents::Simulation& /*simulation*/) override { own_->after_step(view_); }
+  void after_step(agents::Simulation& /*simulation*/) override {
+    own_->after_step(view_);
+    ground_.in_step = false;
+  }
 
   agents::Status status(const agents::Simulation& /*simulation*/) const override {
     const std::optional<bool> done = own_->done(view_);
@@ -116,12 +123,18 @@ std::vector<std::size_t> View::neighbours(std::size_t number, float range) const
   const agents::Agents& all = ground_.simulation.agents();
   const agents::World& world = ground_.simulation.world();
   std::vector<std::pair<float, std::size_t>> found;
-  ground_.simulation.neighbours().for_each_near(
-      all.position[id], range, [&](const agents::Neighbour& other) {
-        if (other.id == id || !all.present(other.id)) return;
-        found.emplace_back(length_squared(world.offset(all.position[id], all.position[other.id])),
-                           other.id);
-      });
+  const auto consider = [&](agents::AgentId other) {
+    const float squared = length_squared(world.offset(all.position[id], all.position[other]));
+    if (other != id && all.present(other) && squared < range * range) {
+      found.emplace_back(squared, other);
+    }
+  };
+  if (ground_.in_step) {
+    ground_.simulation.neighbours().for_each_near(
+        all.position[id], range, [&](const agents::Neighbour& other) { consider(other.id); });
+  } else {
+    for (agents::AgentId other = 0; other < all.size(); ++other) consider(other);
+  }
   std::ranges::sort(found);
   // In a periodic world, one agent may be found on both sides of the seam.
   found.erase(std::ranges::unique(found).begin(), found.end());

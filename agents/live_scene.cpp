@@ -1,6 +1,7 @@
 #include "agents/live_scene.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <stdexcept>
 #include <utility>
@@ -53,6 +54,23 @@ Place place_for_body(const agents::World& world, LiveScene::Vector position, flo
   return *place;
 }
 
+// Marks a call that runs behaviours or changes what they read. One that called back into the scene
+// would pull the agents from under it.
+class Change {
+ public:
+  explicit Change(std::atomic<bool>& under_way) : under_way_(under_way) {
+    if (under_way.exchange(true)) {
+      throw std::logic_error("a behaviour cannot change its scene; do that between steps");
+    }
+  }
+  Change(const Change&) = delete;
+  Change& operator=(const Change&) = delete;
+  ~Change() { under_way_ = false; }
+
+ private:
+  std::atomic<bool>& under_way_;
+};
+
 }  // namespace
 
 struct LiveScene::Run {
@@ -77,6 +95,7 @@ struct LiveScene::Run {
   agents::Simulation simulation;
   agents::Scenery scenery;
   agents::Orders& orders;
+  std::atomic<bool> changing = false;
 };
 
 LiveScene LiveScene::read(const std::filesystem::path& file, const SceneOptions& options) {
@@ -96,7 +115,11 @@ LiveScene::LiveScene(LiveScene&& other) noexcept = default;
 LiveScene& LiveScene::operator=(LiveScene&& other) noexcept = default;
 LiveScene::~LiveScene() = default;
 
-void LiveScene::step() { run_->current().step(); }
+void LiveScene::step() {
+  const Change change(run_->changing);
+  run_->current().step();
+}
+
 bool LiveScene::over() const { return run_->simulation.over(); }
 double LiveScene::time() const { return run_->simulation.steps() * step_time(); }
 double LiveScene::step_time() const { return run_->scene.step; }
@@ -107,15 +130,20 @@ LiveScene::Agent LiveScene::agent(std::size_t number) const {
 }
 
 std::size_t LiveScene::add_agent(std::string_view group, Vector position) {
+  const Change change(run_->changing);
   const agents::GroupId id = agents::group_named(run_->scene, group);
   const Place place =
       place_for_body(run_->scenery.world(), position, run_->scene.groups[id].radius);
   return run_->current().add(id, place);
 }
 
-void LiveScene::remove_agent(std::size_t number) { run_->simulation.remove(run_->id_of(number)); }
+void LiveScene::remove_agent(std::size_t number) {
+  const Change change(run_->changing);
+  run_->simulation.remove(run_->id_of(number));
+}
 
 void LiveScene::move_agent(std::size_t number, Vector position) {
+  const Change change(run_->changing);
   const AgentId id = run_->id_of(number);
   const Place place =
       place_for_body(run_->scenery.world(), position, run_->simulation.agents().radius[id]);
@@ -123,6 +151,7 @@ void LiveScene::move_agent(std::size_t number, Vector position) {
 }
 
 void LiveScene::set_radius(std::size_t number, float radius) {
+  const Change change(run_->changing);
   const AgentId id = run_->id_of(number);
   check_range("radius", radius);
   const agents::Agents& all = run_->simulation.agents();
@@ -133,27 +162,35 @@ void LiveScene::set_radius(std::size_t number, float radius) {
 }
 
 void LiveScene::set_speed(std::size_t number, float speed) {
+  const Change change(run_->changing);
   const AgentId id = run_->id_of(number);
   check_range("speed", speed);
   run_->simulation.set_speed(id, speed);
 }
 
 std::size_t LiveScene::add_obstacle(const live::Obstacle& obstacle) {
+  const Change change(run_->changing);
   return run_->scenery.add(agents::setting_of(obstacle));
 }
 
-void LiveScene::remove_obstacle(std::size_t number) { run_->scenery.remove(number); }
+void LiveScene::remove_obstacle(std::size_t number) {
+  const Change change(run_->changing);
+  run_->scenery.remove(number);
+}
 
 void LiveScene::move_obstacle(std::size_t number, Vector offset) {
+  const Change change(run_->changing);
   run_->scenery.move(number, checked(offset, "an offset"));
 }
 
 void LiveScene::steer(std::size_t number, Vector velocity) {
+  const Change change(run_->changing);
   const AgentId id = run_->id_of(number);
   run_->orders.steer(run_->simulation, id, checked(velocity, "an order").plan());
 }
 
 bool LiveScene::send(std::size_t number, Vector goal) {
+  const Change change(run_->changing);
   const AgentId id = run_->id_of(number);
   const agents::Vec3 at = checked(goal, "an order");
   const agents::World& world = run_->scenery.world();
@@ -163,6 +200,7 @@ bool LiveScene::send(std::size_t number, Vector goal) {
 }
 
 void LiveScene::release(std::size_t number) {
+  const Change change(run_->changing);
   agents::Orders::release(run_->simulation, run_->id_of(number));
 }
 

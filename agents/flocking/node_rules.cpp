@@ -24,7 +24,9 @@ class AreaRule final : public NodeRule {
     for (NodeId node = 0; node < roadmap.node_count(); ++node) {
       if (contains(outline_, roadmap.place(node).at)) postings.push_back({node});
     }
-    if (postings.empty() && simulation.timeline().versions().size() == 1) {
+    const bool world_is_fixed =
+        simulation.timeline().versions().size() == 1 && simulation.world_changes() == 0;
+    if (postings.empty() && world_is_fixed) {
       table_.fail("no node of the roadmap lies in this area; widen it, or raise roadmap.nodes");
     }
     return postings;

@@ -43,6 +43,7 @@ class Aero final : public Planner {
         options_(options),
         journeys_(simulation.agents().size()),
         groups_(simulation.agents().group),
+        resized_(groups_.size()),
         workers_(simulation.workers()) {
     lay_out(simulation);
   }
@@ -74,14 +75,14 @@ class Aero final : public Planner {
   std::optional<Vec2> aim(const Simulation& simulation, AgentId id, unsigned worker) override {
     const Agents& agents = simulation.agents();
     const GroupId group = agents.group[id];
-    // The links are too narrow for one that has outgrown its group.
-    if (agents.radius[id] > simulation.group(group).plan.radius) return std::nullopt;
+    // The links suit the group's size. One that was given another has a roadmap of its own.
+    if (resized_[id] != 0 && groups_[id] == group) return std::nullopt;
     const Pilot::Traveller traveller{agents.place(id), agents.radius[id],
                                      preferences_[group].lane * lane_share(id), costs_[group],
                                      simulation.group(group).steering};
     const Place goal = agents.route[id].goal;
     Journey& journey = journeys_[id];
-    if (std::exchange(groups_[id], group) != group) journey = {};  // it was of another roadmap
+    if (groups_[id] != group) renew_in(id, group, false);  // it was of another roadmap
     if (Pilot::can_finish(traveller, goal)) {
       journey.path.first = kNoNode;
       journey.due = 0;
@@ -109,8 +110,9 @@ class Aero final : public Planner {
     std::ranges::fill(journeys_, Journey{});
   }
 
-  void renew(const Simulation& /*simulation*/, AgentId id) override {
-    renew_entries(id, journeys_, groups_);
+  void renew(const Simulation& simulation, AgentId id) override {
+    const GroupId group = simulation.agents().group[id];
+    renew_in(id, group, simulation.agents().radius[id] != simulation.group(group).plan.radius);
   }
 
   void report(Report& report) const override {
@@ -139,6 +141,12 @@ class Aero final : public Planner {
   struct alignas(64) Worker {
     Pilot pilot;
   };
+
+  void renew_in(AgentId id, GroupId group, bool resized) {
+    renew_entries(id, journeys_, groups_, resized_);
+    groups_[id] = group;
+    resized_[id] = resized ? 1 : 0;
+  }
 
   void draw_layer(const Simulation& simulation, const Layer& layer, Sketch& sketch) const {
     const ElasticRoadmap& roadmap = layer.roadmap;
@@ -208,6 +216,7 @@ class Aero final : public Planner {
   std::vector<MovingObstacle> obstacles_;
   std::vector<Journey> journeys_;
   std::vector<GroupId> groups_;  // for which each journey was planned
+  std::vector<std::uint8_t> resized_;
   std::vector<Worker> workers_;
   std::uint32_t next_survey_ = 0;
   ElasticRoadmap::Events past_;  // of earlier worlds

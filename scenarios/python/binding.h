@@ -30,6 +30,7 @@ void bind_router(py::module_& module);
 void bind_agents(py::module_& module);
 void bind_experiments(py::module_& module);
 void bind_environments(py::module_& module);
+void bind_scenes(py::module_& module);
 void bind_program(py::module_& module);
 
 /// The member of the enum chase.Move.

@@ -85,5 +85,6 @@ PYBIND11_MODULE(_core, module) {
   bind_agents(module);
   bind_experiments(module);
   bind_environments(module);
+  bind_scenes(module);
   bind_program(module);
 }

@@ -447,6 +447,57 @@ TEST(ChangingScenes, KeepTheirNumbersAndLetNobodyThroughAWall) {
   }
 }
 
+// Those that are nearer than this share of the distance at which they touch.
+std::set<std::pair<std::size_t, std::size_t>> pairs_within(const LiveScene& scene, float share) {
+  std::set<std::pair<std::size_t, std::size_t>> pairs;
+  for (std::size_t one = 0; one < scene.agent_count(); ++one) {
+    for (std::size_t other = 0; other < one; ++other) {
+      const Agent a = scene.agent(one);
+      const Agent b = scene.agent(other);
+      if (a.presence == Presence::present && b.presence == Presence::present &&
+          apart(a.position, b.position) < share * (a.radius + b.radius)) {
+        pairs.emplace(one, other);
+      }
+    }
+  }
+  return pairs;
+}
+
+TEST(ChangingScenes, TheGuardLetsNoStepPutOneBodyInAnother) {
+  const auto new_overlaps = [](Overrides stages) {
+    stages.insert(stages.end(), {"collisions=false", "group.a.acceleration=2", "group.a.then=again",
+                                 "group.a.goal={ box = [1, 1, 5, 5] }"});
+    LiveScene scene = scene_of(kHall, stages);
+    Random random(1);
+    std::vector<std::size_t> numbers;
+    int overlaps = 0;
+    for (int step = 0; step < 250; ++step) {
+      const Vector point = at(between(random, 1, 6), between(random, 1, 6));
+      const std::size_t place = random.below(40);
+      if (place >= numbers.size()) {
+        numbers.push_back(scene.add_agent("a", point));
+      } else if (step % 3 == 0) {
+        scene.remove_agent(numbers[place]);
+        numbers.erase(numbers.begin() + static_cast<long>(place));
+      } else if (step % 3 == 1) {
+        scene.move_agent(numbers[place], point);
+        scene.set_radius(numbers[place], random.chance(0.5) ? 0.1F : 0.4F);
+      } else {
+        scene.set_speed(numbers[place], static_cast<float>(random.below(6)));
+      }
+      const auto touching = pairs_within(scene, 1);
+      scene.step();
+      for (const auto& pair : pairs_within(scene, 0.98F))
+        overlaps += touching.contains(pair) ? 0 : 1;
+    }
+    return overlaps;
+  };
+  EXPECT_GT(new_overlaps({"avoidance.guard=false"}), 0);
+  for (const char* key : {"method=orca", "method=rvo", "method=social-force", "cluster='a'"}) {
+    EXPECT_EQ(new_overlaps({concat("avoidance.", key)}), 0) << key;
+  }
+}
+
 TEST(ChangingScenes, NeitherAgentsNorNodesPileUp) {
   // The ids of evaders that have joined their captors must come back too.
   LiveScene scene = scene_of(kErrands[6]);
@@ -608,6 +659,27 @@ TEST(ChangedObstacles, MoveTheGoalsThatTheyCoverWithinTheirArea) {
   EXPECT_EQ(scene.metrics().at("arrivals"), 10);
 }
 
+TEST(ChangedObstacles, MayCoverEveryPlaceThatABehaviourNames) {
+  for (const Errand& errand : kErrands) {
+    SCOPED_TRACE(errand.keys);
+    LiveScene scene = scene_of(errand, {"group.a.count=2"});
+    advance(scene, 3);
+    for (std::size_t number = 0; number < scene.agent_count(); ++number) {
+      scene.move_agent(number, at(10, 6 + static_cast<double>(number)));
+    }
+    const std::size_t starts = scene.add_obstacle({.shape = Box{{0, 0}, {9, 12}}});
+    const std::size_t goals = scene.add_obstacle({.shape = Box{{11, 0}, {20, 12}}});
+    scene.add_agent("a", {10, 11.5});
+    advance(scene, 15);
+    for (std::size_t number = 0; number < scene.agent_count(); ++number) {
+      EXPECT_NEAR(scene.agent(number).position.x, 10, 1);
+    }
+    scene.remove_obstacle(starts);
+    scene.remove_obstacle(goals);
+    advance(scene, 3);
+  }
+}
+
 TEST(ChangedObstacles, KeepToTheirStorey) {
   LiveScene scene = scene_of(kCrossing, {"world.floor=[{ box = [5, 5, 15, 10], z = 3 }]"});
   scene.add_obstacle({.shape = Box{{9, 6}, {11, 8}}, .z = 3});
@@ -661,11 +733,13 @@ TEST(ChangedBodies, AreAvoidedAtTheirNewSizeAndSpeed) {
 class Puppet final : public Behaviour {
  public:
   static inline std::function<Vector(Turn&)> script;
+  static inline std::vector<std::size_t> met_by_newest;
 
   explicit Puppet(std::size_t most) : most_(most) {}
 
   void start(const View& view, std::size_t number) override {
     if (view.members().size() > most_) throw std::length_error("full");
+    met_by_newest = view.neighbours(number, 2);
     starts_ += static_cast<double>(number);
   }
 
@@ -750,8 +824,37 @@ TEST_F(OwnBehaviour, IsToldOfEachMemberMayRefuseOneAndEndsTheRun) {
   EXPECT_EQ(scene.metrics().at("starts"), 0 + 1 + 2 + 3 + 1);
   while (!scene.over()) scene.step();
   EXPECT_NEAR(scene.time(), 30, 0.11);
-  Puppet::script = [](Turn&) { return Vector{kNan, 0}; };
+}
+
+TEST_F(OwnBehaviour, FindsTheNeighboursOfANewMemberAsTheyStandNow) {
+  Puppet::script = [](Turn&) { return Vector{}; };
+  LiveScene scene = scene_of(kHall, {"group.a.behaviour=puppet", "group.a.count=2"});
+  scene.step();
+  scene.move_agent(1, {15, 7.5});
+  scene.add_agent("a", {15, 5});
+  scene.add_agent("a", {15, 6});
+  EXPECT_THAT(Puppet::met_by_newest, testing::ElementsAre(2, 1));
+}
+
+TEST_F(OwnBehaviour, ThatFailsOrChangesItsSceneStopsTheStepAndTheRunCanGoOn) {
+  const Overrides puppets{"group.a.behaviour=puppet", "group.a.count=5", "avoidance={}"};
+  LiveScene scene = scene_of(kHall, puppets);
+  Puppet::script = [](Turn& turn) { return Vector{turn.self() == 3 ? kNan : 1, 0}; };
   EXPECT_THROW(scene.step(), std::invalid_argument);
+  const std::vector<std::function<void()>> changes{[&] { scene.step(); },
+                                                   [&] {
+                                                     scene.add_agent("a", {7, 7});
+                                                   },
+                                                   [&] { scene.remove_agent(0); },
+                                                   [&] { scene.remove_obstacle(0); }};
+  for (const auto& change : changes) {
+    Puppet::script = [&](Turn&) { return change(), Vector{}; };
+    EXPECT_THAT([&] { scene.step(); }, ThrowsMessage<std::logic_error>(HasSubstr("between steps")));
+  }
+  Puppet::script = [](Turn& turn) { return *turn.follow({17, 6}); };
+  LiveScene spared = scene_of(kHall, puppets);
+  for (LiveScene* each : {&scene, &spared}) advance(*each, 40);
+  EXPECT_EQ(snapshot(scene), snapshot(spared));
 }
 
 TEST_F(OwnBehaviour, MayTakeNoNameOrKeyThatIsTaken) {

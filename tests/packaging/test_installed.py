@@ -86,6 +86,21 @@ def test_a_researchers_hunter_goes_through_sweep_and_report(prefix, tmp_path, mo
     assert all(own[0] == best[0] and own[1] >= best[1] for own, best in zip(greedy, shortest))
 
 
+def test_a_scene_from_code_and_a_behaviour_from_outside_run(prefix, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    build(EXAMPLES / "scenes", prefix, tmp_path)
+    steps = run(tmp_path / "circle").splitlines()
+    starts, ends = ([complex(*map(float, pair)) for pair in re.findall(r" (\S+) (\S+)", step)]
+                    for step in (steps[0], steps[-1]))
+    assert [round(abs(start)) for start in starts] == [200] * 250
+    assert max(abs(start + end) for start, end in zip(starts, ends)) < 1.51
+
+    assert "deliver" not in run(prefix / "bin/chase", "list")
+    run(tmp_path / "couriers", "sweep", EXAMPLES / "scenes/suite.toml", "-o", tmp_path / "out")
+    rows = csv.DictReader((tmp_path / "out/runs.csv").read_text().splitlines())
+    assert sorted(float(row["delivered"]) for row in rows) == [8, 8, 24, 24]
+
+
 def test_the_installed_headers_are_those_that_are_promised(prefix):
     include = prefix / "include/chase"
     installed = sorted(str(header.relative_to(include)) for header in include.rglob("*.h"))

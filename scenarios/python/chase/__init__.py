@@ -10,6 +10,7 @@ from chase._core import (
     InputError,
     Map,
     Move,
+    NoRoom,
     Router,
     View,
     World,
@@ -25,6 +26,7 @@ from chase._core import (
 )
 from chase._experiments import report, run, simulate, sweep
 from chase._program import main
+from chase._scenes import LiveScene, Presence
 
 __all__ = [
     "Budget",
@@ -34,9 +36,12 @@ __all__ = [
     "GraphDatabase",
     "Hunter",
     "InputError",
+    "LiveScene",
     "Map",
     "Move",
+    "NoRoom",
     "Parameter",
+    "Presence",
     "Prey",
     "Router",
     "View",

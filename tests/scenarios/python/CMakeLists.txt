@@ -10,10 +10,11 @@ set_tests_properties(python PROPERTIES
   ENVIRONMENT "${environment};${module_path}"
   RESOURCE_LOCK cores)
 
-# The same module, with what Debian 12 lacks: NumPy 2, Gymnasium and PettingZoo. .ci/run gets them.
+# The same module, with what Debian 12 lacks: NumPy 2 and Gymnasium, which .ci/run gets. The
+# tests of PettingZoo run if the folder has that too.
 set(CHASE_NUMPY2_DIR "" CACHE PATH "A folder of packages with NumPy 2, for the module's Python")
 if(CHASE_NUMPY2_DIR)
-  add_test(NAME python_numpy2 COMMAND ${pytest} test_arrays.py test_farama.py
+  add_test(NAME python_numpy2 COMMAND ${pytest} test_arrays.py test_farama.py test_scenes.py
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(python_numpy2 PROPERTIES
     ENVIRONMENT "${environment};${module_path}:${CHASE_NUMPY2_DIR};CHASE_NUMPY=2")

@@ -1,6 +1,7 @@
 """The environments, against the checks and the own vector environment of their libraries."""
 
 import copy
+import os
 import pickle
 import re
 
@@ -9,7 +10,10 @@ import pytest
 
 import chase
 
-gym = pytest.importorskip("gymnasium", minversion="1.1")
+if "CHASE_NUMPY" not in os.environ:  # where it is promised, its absence is a failure
+    pytest.importorskip("gymnasium", minversion="1.1")
+
+import gymnasium as gym  # noqa: E402
 
 import chase.gymnasium  # noqa: E402
 
@@ -130,10 +134,11 @@ def test_a_caught_prey_leaves_the_agents_and_the_rest_keep_their_own_rows(parall
     assert sorted(caught) == env.possible_agents
 
 
-def test_the_manuals_examples_run(parallel, root, monkeypatch):
+@pytest.mark.parametrize("library", ["Gymnasium", "PettingZoo"])
+def test_the_manuals_example_runs(library, root, monkeypatch):
+    pytest.importorskip(library.lower())
     monkeypatch.chdir(root)
     page = (root / "docs/reference/environments.md").read_text()
-    blocks = re.findall(r"<!-- not run: .*?\n```python\n(.*?)```", page, re.DOTALL)
-    assert len(blocks) == 2
-    for block in blocks:
-        exec(block, {})
+    [block] = re.findall(rf"<!-- not run: it needs {library}.*?\n```python\n(.*?)```", page,
+                         re.DOTALL)
+    exec(block, {})
