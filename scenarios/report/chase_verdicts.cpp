@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "scenarios/report/chase_report.h"
 #include "scenarios/report/chase_standing.h"

@@ -39,7 +39,8 @@ def metrics_of(chase, **variants):
     """Each variant is an array with a row for each seed and a column for each metric."""
     rows = [scene_row(name, seed, **{f"m{i}": value for i, value in enumerate(values)})
             for name, table in variants.items() for seed, values in enumerate(table)]
-    return report(chase, rows)["tables"]["scene-terrain"]
+    return sorted(report(chase, rows)["tables"]["scene-terrain"],
+                  key=lambda row: int(row["metric"][1:]))
 
 
 @pytest.mark.parametrize("count", [6, 12, 300, 6000])

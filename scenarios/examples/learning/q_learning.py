@@ -1,7 +1,7 @@
 """Learns to hunt a fleeing prey, with NumPy alone. Try: python q_learning.py
 
 The hunter is a table of Q-values. It is told where the prey is and which moves are legal, and is
-rewarded only for a capture.
+rewarded for a capture, and a little for coming nearer, since it hardly ever captures by chance.
 """
 
 import argparse
@@ -19,7 +19,8 @@ Observations = dict[str, Array]
 
 REACH = 3  # a prey that is farther off counts as this far
 STATES = (2 * REACH + 1) ** 2 * 2**4
-DISCOUNT, RATE, EXPLORATION = 0.95, 0.2, 0.2
+DISCOUNT, RATE, EXPLORATION = 0.9, 0.05, 0.2
+NEARER = 0.1  # the reward for each cell gained
 
 random = np.random.default_rng(1)
 
@@ -40,8 +41,12 @@ def states_of(seen: Observations) -> Array:
     return np.asarray((across * (2 * REACH + 1) + down) * 2**4 + walls)
 
 
+def gaps_of(seen: Observations) -> Array:
+    return np.asarray(abs(seen["target"]).sum(axis=1))
+
+
 def best_legal(values: Array, seen: Observations) -> Array:
-    return np.asarray(np.where(seen["action_mask"], values, -1).argmax(axis=1))
+    return np.asarray(np.where(seen["action_mask"], values, -np.inf).argmax(axis=1))
 
 
 def at_random(seen: Observations) -> Array:
@@ -54,12 +59,12 @@ def learn(steps: int) -> Array:
     seen, _ = batch.reset(seed=1)
     playing = np.ones(batch.num_envs, dtype=bool)
     for _step in range(steps):
-        states = states_of(seen)
-        values = table[states]
-        lost = (random.random(batch.num_envs) < EXPLORATION) | (values.max(axis=1) == 0)
-        actions = np.where(lost, at_random(seen), best_legal(values, seen))
+        states, gaps = states_of(seen), gaps_of(seen)
+        explores = random.random(batch.num_envs) < EXPLORATION
+        actions = np.where(explores, at_random(seen), best_legal(table[states], seen))
         seen, rewards, terminated, truncated, _ = batch.step(actions)
-        returns = rewards + DISCOUNT * ~terminated * table[states_of(seen)].max(axis=1)
+        future = ~terminated * table[states_of(seen)].max(axis=1)
+        returns = rewards + NEARER * (gaps - gaps_of(seen)) + DISCOUNT * future
         tried = states[playing], actions[playing]
         table[tried] += RATE * (returns[playing] - table[tried])
         playing = ~(terminated | truncated)  # the next step only resets the others
@@ -81,7 +86,7 @@ def share_caught(hunter: Callable[[Observations], Array]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=5000, help="of each of 256 chases")
+    parser.add_argument("--steps", type=int, default=2000, help="of each of 256 chases")
     started = time.perf_counter()
     table = learn(parser.parse_args().steps)
     print(f"Learned for {time.perf_counter() - started:.1f} s. Prey caught within 100 rounds:")
