@@ -82,9 +82,9 @@ class Avoidance final : public Stage, public Guard {
   Phase phase() const override { return Phase::avoidance; }
 
   void adjust(Simulation& simulation) override {
-    if (!proxies_.empty()) proxies_.place(simulation, impatience_.frustrations());
-    gather_bodies(simulation, bodies_);
     for (Worker& worker : workers_) right_of_way_.take_in(worker.news);
+    if (!proxies_.empty()) proxies_.place(simulation, impatience_.frustrations(), right_of_way_);
+    gather_bodies(simulation, bodies_);
     if (regroups(simulation)) clusters_.form(simulation, proxies_, bodies_);
     if (clustering_) coasted_ += coasting_.carry_on(simulation.agents(), clusters_.held());
     const std::span<Clusters::Cluster> clusters = clusters_.all();

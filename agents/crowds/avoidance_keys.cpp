@@ -123,7 +123,7 @@ StageRegistry::Entry avoidance_stage() {
        {"cluster_steps", "steps from one regrouping to the next", 20, 1, 10'000},
        {"coast_steps", "the most steps that one of those groups keeps a clear velocity", 10, 1,
         10'000},
-       Parameter::real("reaction", "about the time for which it keeps any other", 0.3, 0, 1e5)
+       Parameter::real("reaction", "about the time for which it keeps any other", 0.2, 0, 1e5)
            .scaled(kTime),
        Parameter::real("haste", "orca: the share of its horizon that a blocked agent gives up", 0.9,
                        0, 1),

@@ -29,12 +29,11 @@ HWY_INLINE Floats dots(Floats ax, Floats ay, Floats bx, Floats by) {
 // The greatest speed at which an agent can go on toward something, and still stop within `room`.
 HWY_INLINE Floats most_speed(const Surroundings& around, float step, Floats room) {
   constexpr float kBraking = 0.8F;  // of its acceleration; the rest is for steering
-  const float hold = step * around.hold;
-  if (around.max_change == kInfinity) return hn::Mul(room, all(1 / hold));
-  // The root of v hold + v² / 2a = room.
+  if (around.max_change == kInfinity) return hn::Mul(room, all(1 / step));
+  // The root of v step + v² / 2a = room.
   const Floats spread = hn::Mul(room, all(2 * step / (kBraking * around.max_change)));
   return hn::Div(hn::Add(room, room),
-                 hn::Add(all(hold), hn::Sqrt(hn::Add(all(square(hold)), spread))));
+                 hn::Add(all(step), hn::Sqrt(hn::Add(all(square(step)), spread))));
 }
 
 // Two agents share the gap between them, so they never overlap, and standing still is always
@@ -78,8 +77,7 @@ HWY_INLINE void add_guards(const Surroundings& around, float step, float of_shar
 // Its legs are tangent to that disc, so only the normal depends on which part is nearest.
 void add_reciprocal(const Surroundings& around, const Horizons& horizons, float comfort,
                     HalfPlanes& planes) {
-  const float hold = horizons.step * around.hold;
-  const float horizon = std::max(horizons.others * around.foresight, hold);
+  const float horizon = std::max(horizons.others * around.foresight, horizons.step);
   const Floats own_x = all(around.velocity.x);
   const Floats own_y = all(around.velocity.y);
   for (std::size_t first = 0; first < around.count; first += hn::Lanes(kFloats)) {
@@ -91,7 +89,7 @@ void add_reciprocal(const Surroundings& around, const Horizons& horizons, float 
     const Floats distance_squared = dots(x, y, x, y);
     const Floats leg_squared = hn::Sub(distance_squared, hn::Mul(touch, touch));
     const auto overlaps = hn::Le(leg_squared, all(0));
-    const Floats rate = hn::IfThenElse(overlaps, all(1 / hold), all(1 / horizon));
+    const Floats rate = hn::IfThenElse(overlaps, all(1 / horizons.step), all(1 / horizon));
 
     // w runs from the middle of the disc to the relative velocity.
     const Floats wx = hn::Sub(hn::Sub(own_x, load(around.vx)), hn::Mul(x, rate));

@@ -63,7 +63,8 @@ Proxies::Proxies(const Scene& scene, const Setting* tables) {
   }
 }
 
-void Proxies::place(const Simulation& simulation, std::span<const float> frustration) {
+void Proxies::place(const Simulation& simulation, std::span<const float> frustration,
+                    const RightOfWay& right_of_way) {
   positions_.clear();
   proxies_.clear();
   const Agents& agents = simulation.agents();
@@ -73,7 +74,7 @@ void Proxies::place(const Simulation& simulation, std::span<const float> frustra
       const AgentId id = parents[rank];
       if (!agents.present(id)) continue;
       if (rule.kind == Kind::aggression) {
-        push_ahead(agents, rule, id, frustration[id]);
+        if (!right_of_way.yields(id)) push_ahead(agents, rule, id, frustration[id]);
       } else if (rule.kind == Kind::priority) {
         hold_door(simulation, rule, id);
       } else if (rule.kind == Kind::approach_avoidance) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "agents/crowds/nearest.h"
+#include "agents/crowds/right_of_way.h"
 #include "agents/crowds/surroundings.h"
 #include "agents/simulation/simulation.h"
 
@@ -23,7 +24,8 @@ class Proxies {
   bool empty() const { return rules_.empty(); }
 
   /// Sets every proxy from its parent. `frustration`, by agent, runs from 0 to 1.
-  void place(const Simulation& simulation, std::span<const float> frustration);
+  void place(const Simulation& simulation, std::span<const float> frustration,
+             const RightOfWay& right_of_way);
 
   /// Adds at most `count` that `id` heeds, after all else.
   void add_near(const Agents& agents, AgentId id, std::size_t count, float range,

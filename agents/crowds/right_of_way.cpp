@@ -13,7 +13,6 @@ constexpr float kEarshot = 3;
 constexpr float kPath = 1.8F;
 
 constexpr float kSameWay = 0.7F;  // a cosine
-constexpr float kAside = 1;       // for each step back
 
 // One claims the way when it has lacked this share of its speed for so many beats, within so many
 // radii of a wall.
@@ -24,21 +23,14 @@ constexpr std::uint32_t kStepsBetweenLooks = 4;
 
 constexpr int kMostDoublings = 3;
 
-// Two who go the same way here may be of opposing flows, if one is rounding the other's queue.
-bool bound_alike(const Agents& agents, AgentId one, AgentId other) {
-  const auto bound = [&](AgentId id) {
-    const Route& route = agents.route[id];
-    return route.has_goal() ? route.goal.at - agents.position[id] : agents.preferred[id];
-  };
-  return dot(bound(one), bound(other)) > 0;
-}
-
-// Two who face each other may be of one flow, which comes to a door from both sides. They are not
-// if, from the other's place, the walker would still go against it.
-bool must_pass(const Simulation& simulation, const RightOfWay::Walker& walker, AgentId other) {
+// The cosine between the way that another goes, and the way that the walker would go from its
+// place. Headings alone mislead: one flow comes to a door from both sides, and one who rounds an
+// opposing queue goes its way for a while.
+std::optional<float> agreement(const Simulation& simulation, const RightOfWay::Walker& walker,
+                               AgentId other) {
   const Agents& agents = simulation.agents();
   const Route& own = agents.route[walker.id];
-  if (!own.has_goal() || agents.follows_route[walker.id] == 0) return true;
+  if (!own.has_goal() || agents.follows_route[walker.id] == 0) return std::nullopt;
   Route route;
   route.go_to(own.goal);
   route.last = own.last;
@@ -46,8 +38,17 @@ bool must_pass(const Simulation& simulation, const RightOfWay::Walker& walker, A
   const Vec2 aim =
       walker.navigator.aim(route, agents.place(other), walker.around.radius,
                            simulation.group(agents.group[walker.id]).steering, unlimited);
-  return route.unreachable() ||
-         dot(unit(aim - agents.position[other]), unit(agents.preferred[other])) < -kSameWay;
+  if (route.unreachable()) return std::nullopt;
+  return dot(unit(aim - agents.position[other]), unit(agents.preferred[other]));
+}
+
+// Back, and out of the path on the side of `aside`. With a wall there, that would only wedge it.
+Vec2 retreat_from(const Simulation& simulation, const RightOfWay::Walker& walker, Vec2 back,
+                  float aside) {
+  const Vec2 side = left_of(back) * std::copysign(1.0F, aside);
+  Place beside = simulation.agents().place(walker.id);
+  beside.at += side * (2 * walker.around.radius);
+  return simulation.world().fits(beside, walker.around.radius) ? unit(back + side) : back;
 }
 
 // Whether one ahead, who is free to give way, stands or must come the other way.
@@ -60,8 +61,9 @@ bool is_opposed(const Simulation& simulation, const RightOfWay::Walker& walker) 
       continue;
     }
     const Vec2 its = simulation.agents().preferred[walker.others[i]];
-    if (its == Vec2{} || (dot(walker.preferred, its) < 0 && dot(its, offset) < 0 &&
-                          must_pass(simulation, walker, walker.others[i]))) {
+    if (its == Vec2{} ||
+        (dot(walker.preferred, its) < 0 && dot(its, offset) < 0 &&
+         agreement(simulation, walker, walker.others[i]).value_or(-1) < -kSameWay)) {
       return true;
     }
   }
@@ -84,7 +86,7 @@ void RightOfWay::listen(const Simulation& simulation, const Walker& walker, Stan
     const bool retreats = other.yielding > 0;
     const Vec2 push = retreats ? other.back : unit(agents.preferred[id]);
     if (!retreats && other.claim > own.claim && dot(heading, push) > kSameWay &&
-        bound_alike(agents, walker.id, id)) {
+        agreement(simulation, walker, id).value_or(1) > kSameWay) {
       own.claim = other.claim;
       own.yielding = 0;
     }
@@ -97,7 +99,7 @@ void RightOfWay::listen(const Simulation& simulation, const Walker& walker, Stan
       own.yielding = time;
       // Back is the way that it came, so a retreat follows a passage however long, and round bends.
       own.back = unit(push - heading);
-      own.retreat = unit(own.back + left_of(own.back) * std::copysign(kAside, aside));
+      own.retreat = retreat_from(simulation, walker, own.back, aside);
     }
   }
 }

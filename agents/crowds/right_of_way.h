@@ -54,6 +54,8 @@ class RightOfWay {
     return turn_ == 0 || untroubled ? std::nullopt : negotiate(simulation, walker, news);
   }
 
+  bool yields(AgentId id) const { return standings_[id].yielding > 0; }
+
   /// Empties `news`. Call it between steps.
   void take_in(News& news);
 

@@ -29,12 +29,12 @@ const std::vector<SceneTable>& scene_tables() {
     return std::vector<SceneTable>{
         {"[world]",
          "the ground, which a world of floors or meshes can do without",
-         {key("size", "[W, H]", "a rectangle of ground"),
-          key("boundary", "POINTS", "or a polygon"),
+         {key("size", "[W, H]", "a rectangle of ground"), key("boundary", "POINTS", "or a polygon"),
           key("map", "PATH", "or a movingai map, whose cell x,y spans from x to x + 1 cells"),
           key("cell_size", "LENGTH", "the side of the map's cells (default: 1)"),
           key("passable", "TEXT", "the map's passable characters"),
-          key("periodic", "FLAG", "with size: x wraps round, though no route crosses the seam (default: false)"),
+          key("periodic", "FLAG",
+              "with size: x wraps round, though no route crosses the seam (default: false)"),
           key("headroom", "LENGTH",
               "a floor is cut away under anything lower; with storeys, at least the tallest "
               "group's height (default: 2)"),
@@ -92,7 +92,8 @@ const std::vector<SceneTable>& scene_tables() {
           key("sampling", "KIND",
               R"("obstacle" is near walls, and "medial" on the medial axis (default: "uniform"))"),
           key("clearance", "LENGTH",
-              "from walls; if it is set, all groups share one roadmap (default: each one's radius)"),
+              "from walls; if it is set, all groups share one roadmap (default: each one's "
+              "radius)"),
           key("corners", "FLAG",
               "a node at each corner that paths bend round; turn it off for a large grid map "
               "(default: true)"),

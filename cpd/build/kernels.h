@@ -24,6 +24,8 @@
 
 #ifndef CHASE_HAS_X86_TARGETS
 #define HWY_COMPILE_ONLY_STATIC
+// Without this, Highway gives NEON code a target attribute, and GCC refuses arrays of vectors.
+#define TOOLCHAIN_MISS_SYS_AUXV_H
 #endif
 
 /// A function of HWY_NAMESPACE, as compiled for instruction_set(). Highway's own choice is one for

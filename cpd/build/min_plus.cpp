@@ -37,7 +37,7 @@ void relax_row(W* row, std::uint32_t i, const WeightRows<W>& along, const Weight
       count += weights[count] < kFar<W> ? 1 : 0;
     }
     for (std::size_t j = 0; j < i; j += kVectors * kLanes) {
-      std::array<hn::Vec<LineTag<W>>, kVectors> best{};
+      std::array<hn::Vec<LineTag<W>>, kVectors> best;
       for (std::size_t v = 0; v < kVectors; ++v) best[v] = hn::Load(d, row + j + v * kLanes);
       for (std::size_t via = 0; via < count; ++via) {
         const auto weight = hn::Set(d, weights[via]);

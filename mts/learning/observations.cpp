@@ -54,7 +54,8 @@ void Viewer::draw_map(const SearchGrid& grid, Cell centre, std::int8_t* planes) 
     std::memset(planes, 1, area);
     for_each_open(grid, centre, [&](std::size_t place, CellId /*id*/) { planes[place] = 0; });
   } else {
-    // What a row's last piece spills is overwritten next. Even the smallest planes have room for it.
+    // What a row's last piece spills is overwritten next. Even the smallest planes have room for
+    // it.
     const std::int8_t* const corner = &walls_[centre.y * stride + centre.x];
     for (std::size_t y = 0; y < width; ++y) {
       for (std::size_t x = 0; x < width; x += kPiece) {

@@ -14,7 +14,7 @@
 namespace chase::experiments {
 namespace {
 
-constexpr std::uint64_t kSeedBits = ~std::uint64_t{0} >> 1;  // Gymnasium keeps infos as int64
+constexpr std::uint64_t kSeedBits = ~std::uint64_t{0} >> 1;   // Gymnasium keeps infos as int64
 constexpr std::uint64_t kNextSeedStream = ~std::uint64_t{1};  // a race counts its own from 0
 constexpr std::size_t kMostInstances = 10'000'000;
 
@@ -153,8 +153,8 @@ void ChaseBatch::step(std::span<const std::int64_t> actions, bool autoreset) {
     for (mts::Learner& learner : slot.episode.learners()) {
       const std::optional<Move> move = mts::move_of(*action, world_.moves());
       if (!move) {
-        throw std::invalid_argument(concat("an action must be from 0 to ",
-                                           viewer_.action_count() - 1, ", not ", *action));
+        throw std::invalid_argument(
+            concat("an action must be from 0 to ", viewer_.action_count() - 1, ", not ", *action));
       }
       learner.move = *move;
       ++action;

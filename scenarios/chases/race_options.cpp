@@ -36,10 +36,11 @@ Table race_table(RaceOptions& race) {
              flag("random-ties", race.random_ties,
                   "the seed chooses among shortest paths, for all hunters alike")
                  .recorded(),
-             whole("hunter-count", race.hunter_count, "N", "the size of each team of hunters, up to 1000", 1,
-                   kLargestTeam)
+             whole("hunter-count", race.hunter_count, "N",
+                   "the size of each team of hunters, up to 1000", 1, kLargestTeam)
                  .recorded(),
-             whole("prey-count", race.prey_count, "N", "how many prey they chase, up to 1000", 1, kLargestTeam)
+             whole("prey-count", race.prey_count, "N", "how many prey they chase, up to 1000", 1,
+                   kLargestTeam)
                  .recorded(),
              choice(
                  "assign", race.assign,

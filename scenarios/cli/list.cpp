@@ -73,7 +73,8 @@ std::vector<Metric> columns_of_chases() {
 
 Json metrics_json(const std::vector<Metric>& metrics) {
   Json all = Json::array();
-  for (const Metric& metric : metrics) all.push_back({{"name", metric.name}, {"help", metric.help}});
+  for (const Metric& metric : metrics)
+    all.push_back({{"name", metric.name}, {"help", metric.help}});
   return all;
 }
 

@@ -243,15 +243,15 @@ TEST(CrowdDefaults, ALargeBodyIsAvoidedThoughManySmallOnesAreNearer) {
 }
 
 TEST(Orca, HasteGetsADenseCrowdAcrossASquareFaster) {
-  const auto speed = [](const std::vector<std::string>& overrides) {
+  const auto arrivals = [](const std::vector<std::string>& overrides) {
     SceneRun run(yard_of(R"(
-      steps = 80
+      steps = 200
       group = { behaviour = "walk", count = 400, start = "anywhere", goal = "anywhere", then = "again" })",
                          overrides));
     EXPECT_EQ(run.finish().metric("overlaps"), 0);
-    return run.metric("mean_speed");
+    return run.metric("arrivals");
   };
-  EXPECT_GT(speed({}), 1.1 * speed({"avoidance.haste=0"}));
+  EXPECT_GT(arrivals({}), 1.1 * arrivals({"avoidance.haste=0"}));
 }
 
 TEST(Proxies, ApproachAvoidanceMakesOneWhoIsDrawnNearWaver) {

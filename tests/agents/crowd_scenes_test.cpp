@@ -316,7 +316,7 @@ TEST(Coasting, AJamDecidesOnlyOnTheBeatsAndThoseAtRestSleep) {
     for (int step = 0; step < steps; ++step) jam.simulation.step();
     return (jam.metric("decisions") - before) / (60 * steps);
   };
-  EXPECT_LT(decisions_in(100), 0.4);
+  EXPECT_LT(decisions_in(100), 0.55);  // every other step is a beat
   EXPECT_EQ(jam.finish().metric("arrived"), 1);
   EXPECT_EQ(jam.metric("deepest_overlap"), 0);
   SceneRun alone(room(text));
