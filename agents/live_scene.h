@@ -78,7 +78,7 @@ class LiveScene {
   /// vanishes by itself after the last of the scene's `steps`.
   void step();
 
-  /// Whether `chase simulate` would stop here.
+  /// Whether `chase simulate` would stop here, and nobody is on the way by send().
   bool over() const;
 
   double time() const;

@@ -53,6 +53,7 @@ Perception::Perception(const Simulation& simulation, const Attention& attention,
     const bool all_round = group.plan.view_angle >= radians(360);
     view_cosines_.push_back(all_round ? -2 : std::cos(group.plan.view_angle / 2));
     selective_ = selective_ || !all_round;
+    inertial_.push_back(group.behaviour->has_inertia() ? 1 : 0);
   }
 }
 
@@ -63,6 +64,7 @@ void Perception::begin(AgentId id, Surroundings& around) const {
   around.max_speed = agents_.max_speed[id];
   around.max_change = agents_.acceleration[id] * simulation_.dt();
   around.foresight = around.hold = 1;
+  around.has_inertia = inertial_[agents_.group[id]] != 0 && agents_.led[id] == 0;
   around.count = around.solid = around.wall_count = 0;
 }
 

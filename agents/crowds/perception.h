@@ -81,8 +81,9 @@ class Perception {
   const Agents& agents_;
   const Attention& attention_;
   const std::vector<Body>& bodies_;
-  std::vector<float> view_cosines_;  // of half of each group's angle
-  bool selective_;                   // false if everybody heeds everybody
+  std::vector<float> view_cosines_;     // of half of each group's angle
+  std::vector<std::uint8_t> inertial_;  // by group
+  bool selective_;                      // false if everybody heeds everybody
   NearestSearch search_;
   std::array<AgentId, Surroundings::kMostOthers> met_{};
   std::size_t met_count_ = 0;

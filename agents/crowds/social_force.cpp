@@ -25,7 +25,10 @@ class SocialForce final : public Avoider {
   Vec2 choose(const Surroundings& around, Random& /*random*/) override {
     const float step = horizons_.step * around.hold;
     const float relaxation = std::max(forces_.relaxation, step);
-    Vec2 force = (around.preferred - around.velocity) / relaxation + from_walls(around);
+    // A boid's own forces count in full, or it could never press on against these.
+    Vec2 force = around.has_inertia
+                     ? (around.preferred - around.velocity) / step
+                     : (around.preferred - around.velocity) / relaxation + from_walls(around);
     const Vec2 heading = unit(around.preferred);
     // One who would stand lets others stand by it, or a crowd at rest would spread for ever.
     const float eagerness =

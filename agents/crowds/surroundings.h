@@ -42,6 +42,7 @@ struct Surroundings {
   float max_change = kInfinity;  ///< Of the velocity, in one step.
   float foresight = 1;           ///< The share of its horizon that it looks ahead; ORCA only.
   float hold = 1;                ///< The steps for which it may keep its choice.
+  bool has_inertia = false;      ///< `preferred` is as Behaviour::has_inertia() says.
 
   // The others, as columns for vector code. The first `solid` cannot be walked through.
   std::size_t count = 0;

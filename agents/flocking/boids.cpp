@@ -9,6 +9,8 @@ class Boids final : public Behaviour {
   Boids(const GroupContext& context, const Arguments& arguments)
       : group_(context.group), rules_(BoidRules::read(arguments)) {}
 
+  bool has_inertia() const override { return true; }
+
   Vec2 decide(const Simulation& simulation, Turn& turn) override {
     return rules_.steer(simulation, turn.id, cruise(simulation, turn));
   }

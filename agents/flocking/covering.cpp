@@ -34,6 +34,8 @@ class Covering final : public Behaviour {
     }
   }
 
+  bool has_inertia() const override { return true; }
+
   Vec2 decide(const Simulation& simulation, Turn& turn) override {
     if (trails_) return rules_.travel(simulation, turn.id, trails_->walk(simulation, turn));
     if (!knows_ || coverage_.complete()) {

@@ -32,6 +32,8 @@ class GoalSearching final : public Behaviour {
     for (const AgentId id : group.members) simulation.agents().route[id].go_to(goal_);
   }
 
+  bool has_inertia() const override { return true; }
+
   Vec2 decide(const Simulation& simulation, Turn& turn) override {
     const bool arrived = arrived_[turn.rank] != 0;
     const bool led = knows_ || (trails_ && trails_->led(turn.rank));
@@ -76,6 +78,14 @@ class GoalSearching final : public Behaviour {
 
   Status status(const Simulation& /*simulation*/) const override {
     return under_way_ > 0 ? Status::busy : Status::done;
+  }
+
+  std::size_t cut_off(const Simulation& simulation) const override {
+    const Agents& agents = simulation.agents();
+    return std::ranges::count_if(present_members(simulation, group_), [&](AgentId id) {
+      return arrived_[agents.rank[id]] == 0 && !agents.route[id].unreachable() &&
+             !has_way(simulation, group_, agents.place(id), goal_);
+    });
   }
 
   void report(const Simulation& simulation, Report& report) const override {

@@ -28,6 +28,8 @@ class Homing final : public Behaviour {
     draw_goal(simulation);
   }
 
+  bool has_inertia() const override { return true; }
+
   Vec2 decide(const Simulation& simulation, Turn& turn) override {
     Boid& boid = boids_[turn.rank];
     boid.from = simulation.agents().position[turn.id];
@@ -170,7 +172,7 @@ BehaviourRegistry::Entry home_behaviour() {
            Parameter::real("arrival", "a boid this near, in a clear line, is there", 8, 0.01, 1e5)
                .scaled(kLength, kBoid),
            Parameter::choice("method", "where sub-goals come from", {"roadmap", "grid", "local"}),
-           Parameter::real("cell_size", "the side of the grid's cells", 1, 0.01, 1e4)
+           Parameter::real("cell_size", "the side of the grid's cells", 0.5, 0.01, 1e4)
                .scaled(kLength, kBoid),
            Parameter::real("stall", "this long without progress is a local minimum", 1, 0, 1e4)
                .scaled(kTime, kBoid),

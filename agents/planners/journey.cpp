@@ -91,16 +91,19 @@ float remaining_cost(const Traveller& traveller, const LinkSearch::Path& path) {
 struct Bearing {
   Vec2 at;
   Vec2 along;
+  std::size_t segment = 0;
 };
 
 // Where one ends who goes so far along a polyline.
 Bearing along_trail(std::span<const Vec2> trail, float span) {
   Bearing end{trail.front(), {}};
-  for (const Vec2 next : trail.subspan(1)) {
+  for (std::size_t i = 0; i + 1 < trail.size(); ++i) {
+    const Vec2 next = trail[i + 1];
+    end.segment = i;
     const float step = distance(end.at, next);
     if (step == 0) continue;
     end.along = (next - end.at) / step;
-    if (span < step) return {end.at + end.along * span, end.along};
+    if (span < step) return {end.at + end.along * span, end.along, i};
     end.at = next;
     span -= step;
   }
@@ -155,6 +158,15 @@ bool Pilot::lay_trail(const Traveller& traveller, const Journey& journey) {
   const std::vector<Leg>& legs = journey.path.legs;
   trail_.assign(1, roadmap.at(journey.path.first));
   leg_ends_.clear();
+  levels_.clear();
+  const World& world = world_of(traveller);
+  Place tail = roadmap.roadmap().place(journey.path.first);
+  const auto note_levels = [&](Place head) {
+    if (!world.has_storeys()) return;
+    const auto [low, high] = std::minmax({world.height_at(tail), world.height_at(head)});
+    levels_.resize(trail_.size() - 1, {low, high});
+    tail = head;
+  };
   float span = 0;
   for (auto leg = legs.rbegin(); leg != legs.rend(); ++leg) {
     if (span > 2 * traveller.costs.preferences().aim_distance) return true;
@@ -163,9 +175,21 @@ bool Pilot::lay_trail(const Traveller& traveller, const Journey& journey) {
     span += leg == legs.rbegin() ? 0 : link.length;
     roadmap.append_points(*leg, trail_);
     leg_ends_.push_back(trail_.size() - 1);
+    note_levels(roadmap.roadmap().place(roadmap.head(*leg)));
   }
   trail_.push_back(journey.goal.at);
+  note_levels(journey.goal);
   return true;
+}
+
+// The trail is in plan, so a walk to a point of it may end on the storey above or below.
+bool Pilot::leads_to_trail(const Traveller& traveller, Vec2 point, std::size_t segment) const {
+  const World& world = world_of(traveller);
+  const std::optional<Place> end = world.walk(traveller.at, point, 0);
+  if (!end || !world.has_storeys()) return end.has_value();
+  const float level = world.height_at(*end);
+  const float slack = world.plan().headroom / 2;
+  return level > levels_[segment].low - slack && level < levels_[segment].high + slack;
 }
 
 // Moves a point of the trail up to where the agent is abreast of it, and returns which.
@@ -176,7 +200,7 @@ std::size_t Pilot::pass_legs(const Traveller& traveller, Journey& journey) {
   for (std::size_t i = 0; i + 1 < trail_.size(); ++i) {
     const Vec2 nearest = nearest_on_segment(at, trail_[i], trail_[i + 1]);
     if (length_squared(nearest - at) <= length_squared(foot - at) &&
-        world_of(traveller).walk(traveller.at, nearest, 0)) {
+        leads_to_trail(traveller, nearest, i)) {
       passed = i;
       foot = nearest;
     }
@@ -192,13 +216,19 @@ std::size_t Pilot::pass_legs(const Traveller& traveller, Journey& journey) {
 
 std::optional<Vec2> Pilot::aim(const Traveller& traveller, Journey& journey) {
   if (journey.path.first == kNoNode || !lay_trail(traveller, journey)) return std::nullopt;
-  const std::span<const Vec2> ahead = std::span(trail_).subspan(pass_legs(traveller, journey));
+  const std::size_t passed = pass_legs(traveller, journey);
+  const std::span<const Vec2> ahead = std::span(trail_).subspan(passed);
+  const auto is_on_its_storey = [&](const Bearing& point) {
+    return !world_of(traveller).has_storeys() ||
+           leads_to_trail(traveller, point.at, passed + point.segment);
+  };
   const std::vector<Leg>& legs = journey.path.legs;
   const float oncoming = legs.empty() ? 0 : traveller.costs.traffic().oncoming(legs.back());
   const float lane = traveller.lane * std::min(oncoming / traveller.costs.preferences().busy, 1.0F);
   const float aim_distance = traveller.costs.preferences().aim_distance;
   for (const float share : {1.0F, 0.6F, 0.3F}) {
     const Bearing point = along_trail(ahead, aim_distance * share);
+    if (!is_on_its_storey(point)) continue;
     for (const float aside : {lane, lane / 2, 0.0F}) {
       const Vec2 aim = off_the_walls(traveller, point.at - left_of(point.along) * aside);
       if (is_short_cut(traveller, aim)) return aim;
@@ -206,8 +236,9 @@ std::optional<Vec2> Pilot::aim(const Traveller& traveller, Journey& journey) {
     }
   }
   for (const float span : {aim_distance / 5, traveller.radius, 0.0F}) {
-    const Vec2 aim = along_trail(ahead, span).at;
-    if (can_walk(traveller, aim, traveller.radius * kThinBody)) return aim;
+    const Bearing point = along_trail(ahead, span);
+    if (is_on_its_storey(point) && can_walk(traveller, point.at, traveller.radius * kThinBody))
+      return point.at;
   }
   return std::nullopt;
 }

@@ -38,14 +38,22 @@ class Pilot {
   const LinkSearch& search() const { return search_; }
 
  private:
+  /// The levels that a leg's ends span.
+  struct Levels {
+    float low;
+    float high;
+  };
+
   void find_starts(const Traveller& traveller);
   bool lay_trail(const Traveller& traveller, const Journey& journey);
+  bool leads_to_trail(const Traveller& traveller, Vec2 point, std::size_t segment) const;
   std::size_t pass_legs(const Traveller& traveller, Journey& journey);
 
   LinkSearch search_;
   LinkSearch::Path found_;
   std::vector<LinkSearch::Start> starts_;
   std::vector<Vec2> trail_;            // the next stretch of the path
+  std::vector<Levels> levels_;         // of each segment of it, among storeys
   std::vector<std::size_t> leg_ends_;  // the places in it of the legs' heads
 };
 

@@ -47,6 +47,8 @@ class Animals final : public Behaviour {
     }
   }
 
+  bool has_inertia() const override { return true; }
+
   Vec2 decide(const Simulation& simulation, Turn& turn) override {
     // A whim lasts about as long as a run of this many radii would.
     constexpr float kWhim = 10;

@@ -19,6 +19,9 @@ class Shepherds final : public Behaviour {
   void world_changed(Simulation& simulation) override;
   void agent_joined(Simulation& simulation, AgentId id) override;
   Status status(const Simulation& /*simulation*/) const override { return task_->status(); }
+  std::size_t cut_off(const Simulation& simulation) const override {
+    return task_->cut_off(simulation);
+  }
   void report(const Simulation& simulation, Report& report) const override;
   void draw(const Simulation& simulation, Sketch& sketch) const override;
 

@@ -113,6 +113,13 @@ class Herding final : public Finite {
     tally(simulation, home_.count(simulation, animals), animals.size());
   }
 
+  std::size_t cut_off(const Simulation& simulation) const override {
+    return std::ranges::count_if(present_members(simulation, flock_), [&](AgentId id) {
+      return home_.count(simulation, std::span(&id, 1)) == 0 &&
+             !has_way(simulation, flock_, simulation.agents().place(id), home_.middle);
+    });
+  }
+
   void draw(const Simulation& /*simulation*/, Sketch& sketch) const override {
     if (!sketch.first()) return;
     sketch.shape(Trace::Shape::Kind::goal, home_.region.points(), home_.region.z(), flock_);

@@ -32,6 +32,9 @@ class Task {
   /// The roadmap is another one from now on.
   virtual void world_changed() {}
 
+  /// How many animals have no way to where they should be.
+  virtual std::size_t cut_off(const Simulation& /*simulation*/) const { return 0; }
+
   virtual Status status() const = 0;
   virtual void report(Report& report) const = 0;
   virtual void draw(const Simulation& /*simulation*/, Sketch& /*sketch*/) const {}

@@ -88,6 +88,13 @@ class Behaviour : public Part {
   /// `turn`, to what the behaviour keeps for this agent, and to this worker's scratch memory.
   virtual Vec2 decide(const Simulation& simulation, Turn& turn) = 0;
 
+  /// Whether decide() gives the present velocity changed by a step of forces, those of walls among
+  /// them, as for a boid.
+  virtual bool has_inertia() const { return false; }
+
+  /// How many agents have no way to the group's goal, though no route of theirs shows it.
+  virtual std::size_t cut_off(const Simulation& /*simulation*/) const { return 0; }
+
   /// An agent has joined the group, with an id and a rank that are new or were a removed one's; see
   /// renew_entries(). An exception refuses it, as this default does.
   virtual void agent_joined(Simulation& simulation, AgentId id);

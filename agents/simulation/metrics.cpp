@@ -79,9 +79,10 @@ std::vector<double> Simulation::plain_metrics() const {
   own.set("steps", steps_);
   own.set("time", time());
   own.set("overlapping_starts", static_cast<double>(overlapping_starts_));
-  own.set("unreachable", static_cast<double>(std::ranges::count_if(order_, [&](AgentId id) {
-            return agents_.present(id) && agents_.route[id].unreachable();
-          })));
+  std::size_t unreachable = std::ranges::count_if(
+      order_, [&](AgentId id) { return agents_.present(id) && agents_.route[id].unreachable(); });
+  for (const Group& group : groups_) unreachable += group.behaviour->cut_off(*this);
+  own.set("unreachable", static_cast<double>(unreachable));
   own.set("stuck", static_cast<double>(stuck_watch_->count(*this)));
   report_effort(effort(), own);
   own.set("build_seconds", timeline_.build_seconds());

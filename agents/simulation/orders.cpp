@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "agents/simulation/queries.h"
+
 namespace chase::agents {
 namespace {
 
@@ -31,7 +33,9 @@ void Orders::give(Simulation& simulation, AgentId id, Order order) {
 }
 
 void Orders::steer(Simulation& simulation, AgentId id, Vec2 velocity) {
-  give(simulation, id, {.velocity = velocity});
+  constexpr float kMost = 1e18F;  // whose square is still finite
+  const float size = std::max(std::abs(velocity.x), std::abs(velocity.y));
+  give(simulation, id, {.velocity = size > kMost ? velocity * (kMost / size) : velocity});
 }
 
 bool Orders::send(Simulation& simulation, AgentId id, Place goal) {
@@ -57,6 +61,18 @@ void Orders::adjust(Simulation& simulation) {
       agents.gaze[id] = {};
     }
   });
+}
+
+Status Orders::status(const Simulation& simulation) const {
+  const Agents& agents = simulation.agents();
+  for (AgentId id = 0; id < orders_.size(); ++id) {
+    const Route& route = orders_[id].route;
+    if (agents.led[id] != 0 && agents.present(id) && route.has_goal() && !route.unreachable() &&
+        !has_reached(simulation, id, route.goal, agents.radius[id])) {
+      return Status::busy;
+    }
+  }
+  return Status::indifferent;
 }
 
 void Orders::world_changed(Simulation& /*simulation*/) {

@@ -22,6 +22,7 @@ class Orders final : public Stage {
 
   Phase phase() const override { return Phase::orders; }
   void adjust(Simulation& simulation) override;
+  Status status(const Simulation& simulation) const override;
   void world_changed(Simulation& simulation) override;
   void agent_changed(Simulation& simulation, AgentId id) override;
 

@@ -27,6 +27,15 @@ inline bool has_reached(const Simulation& simulation, AgentId id, Place goal, fl
          simulation.world().clear(place, goal, 0);
 }
 
+/// Whether a group's roadmap leads from one place to the other, or no roadmap is needed.
+inline bool has_way(const Simulation& simulation, GroupId group, Place from, Place to) {
+  const Roadmap& roadmap = simulation.roadmap_of(group);
+  if (simulation.world().clear(from, to, simulation.group(group).plan.radius)) return true;
+  const NodeId first = roadmap.attach(from, 0);
+  const NodeId last = roadmap.attach(to, 0);
+  return first != kNoNode && last != kNoNode && roadmap.connected(first, last);
+}
+
 /// False if an agent has no way to its goal, in a world that will not change again.
 inline bool may_yet_arrive(const Simulation& simulation, AgentId id) {
   return !simulation.agents().route[id].unreachable() ||

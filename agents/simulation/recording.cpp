@@ -40,6 +40,19 @@ void draw_surface(const Surface& surface, Trace& trace) {
   }
 }
 
+// An upright face of a mesh cuts a slit in its floor, which is too thin to see.
+void draw_slits(const World& world, const Surface& surface, Trace& trace) {
+  const float seam = world.plan().seam();
+  const float thickness = 0.1F * world.plan().scale;
+  for (const Wall& wall : surface.walls.all()) {
+    const Vec2 behind = (wall.from + wall.to) / 2 - left_of(unit(wall.to - wall.from)) * (4 * seam);
+    if (distance(wall.from, wall.to) < thickness || !surface.contains(behind)) continue;
+    trace.shapes.push_back(
+        {.outline = on_surface(strip_polygon(wall.from, wall.to, thickness), surface),
+         .height = world.plan().headroom / 2});
+  }
+}
+
 void draw_floors(const World& world, Trace& trace) {
   const WorldPlan& plan = world.plan();
   if (plan.map) {
@@ -51,6 +64,7 @@ void draw_floors(const World& world, Trace& trace) {
   }
   for (const Surface& surface : world.surfaces().subspan(plan.ground.empty() ? 0 : 1)) {
     draw_surface(surface, trace);
+    if (!plan.meshes.empty()) draw_slits(world, surface, trace);
   }
   if (const Terrain& terrain = plan.terrain; !terrain.heights.empty()) {
     trace.terrain = {terrain.columns,

@@ -44,6 +44,15 @@ Steering steering_from(const Arguments& arguments) {
           .margin = arguments.real("margin")};
 }
 
+// A wide body is seldom as much taller: think of a cart. One that is wider than any vehicle is in
+// other units, and a person's height would let it pass through those beside it on a slope.
+float default_height(double radius) {
+  constexpr double kWidestVehicle = 4;
+  const double width = 2 * radius;
+  return static_cast<float>(
+      width > kWidestVehicle ? width : kPersonsHeight * std::min(1.0, radius / Physique{}.radius));
+}
+
 GroupPlan read_group(const Setting& table) {
   // The other keys are known only from the behaviour, so its own key is checked first.
   if (table.find("behaviour") == nullptr) {
@@ -66,11 +75,8 @@ GroupPlan read_group(const Setting& table) {
     name->fail("a group's name must not be empty or hold a dot");
   }
   group.radius = arguments.real("radius");
-  // A wide body is seldom as much taller: think of a cart.
-  group.height = arguments.given("height") != nullptr
-                     ? arguments.real("height")
-                     : static_cast<float>(kPersonsHeight * std::min(1.0, arguments.at("radius") /
-                                                                             Physique{}.radius));
+  group.height = arguments.given("height") != nullptr ? arguments.real("height")
+                                                      : default_height(arguments.at("radius"));
   group.speed = arguments.real("speed");
   group.speed_spread = arguments.real("speed_spread");
   group.max_speed = arguments.real("max_speed");
@@ -269,8 +275,10 @@ const std::vector<Parameter>& group_parameters() {
           "facing", "degrees from +x toward +y at the start; without it, at random", "DEGREES",
           [](const Setting& value) { read_real(value); }, false),
       Parameter::real("radius", "of a body", 0.2, 0.01, 1000),
-      Parameter::real("height", "of a body, and of its eyes; by default at most 9 radii",
-                      kPersonsHeight, 0.01, 10'000),
+      Parameter::real(
+          "height",
+          "of a body, and of its eyes; by default at most 9 radii, and the width if that is over 4",
+          kPersonsHeight, 0.01, 10'000),
       Parameter::real("speed", "the speed that they like", 1.34, 0, 10'000),
       Parameter::real("speed_spread", "each one's speed is off by up to this share", 0, 0, 1),
       Parameter::real("max_speed", "the most, for one whose own speed is less", 0, 0, 10'000),

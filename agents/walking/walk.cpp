@@ -179,7 +179,17 @@ void Walk::world_changed(Simulation& simulation) {
 }
 
 void Walk::agent_changed(Simulation& simulation, AgentId id) {
-  if (simulation.agents().group[id] == group_) keep_goal_free(simulation, id);
+  const Agents& agents = simulation.agents();
+  if (agents.group[id] != group_) return;
+  Walker& walker = walkers_[id];
+  // One who is carried off its goal has a new trip.
+  if (goals_ && walker.phase == Phase::arrived && agents.present(id) &&
+      !has_reached(simulation, id, walker.goal, huddle(simulation, id))) {
+    walker = {agents.place(id), walker.goal, simulation.time(), Phase::walking};
+    ++unfinished_;
+    busy_ = true;
+  }
+  keep_goal_free(simulation, id);
 }
 
 // One that no longer fits at its place in an area takes another. False if there is none.

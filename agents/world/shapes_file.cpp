@@ -121,10 +121,10 @@ Polygon read_box(const Setting& box) {
   return box_polygon(bounds_of(Polygon{{ends[0], ends[1]}, {ends[2], ends[3]}}));
 }
 
-const Setting& one_of(const Setting& table, const std::vector<std::string>& keys) {
+const Setting& one_of(const Setting& table, std::initializer_list<std::string_view> keys) {
   const Setting* found = nullptr;
   std::string names;
-  for (const std::string& key : keys) {
+  for (const std::string_view key : keys) {
     names += concat(names.empty() ? "" : ", ", key);
     const Setting* value = table.find(key);
     if (value == nullptr) continue;

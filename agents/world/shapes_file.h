@@ -37,7 +37,7 @@ Polygon read_polygon_or_sliver(const Setting& list);
 Polygon read_box(const Setting& box);
 
 /// The one child of a table that has one of these keys.
-const Setting& one_of(const Setting& table, const std::vector<std::string>& keys);
+const Setting& one_of(const Setting& table, std::initializer_list<std::string_view> keys);
 
 /// The `polygon`, `box` or `disc` of a table.
 Polygon read_outline(const Setting& table);

@@ -40,8 +40,8 @@ std::pair<float, float> read_range(const Setting& range) {
 }
 
 void read_ground(const Setting& table, WorldPlan& plan) {
-  const std::vector<std::string> keys{"size", "boundary", "map"};
-  if (std::ranges::none_of(keys, [&](const std::string& key) { return table.find(key); }) &&
+  const std::initializer_list<std::string_view> keys{"size", "boundary", "map"};
+  if (std::ranges::none_of(keys, [&](std::string_view key) { return table.find(key); }) &&
       (table.find("floor") != nullptr || table.find("mesh") != nullptr)) {
     return;
   }

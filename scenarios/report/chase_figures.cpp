@@ -11,6 +11,7 @@ namespace chase::report {
 namespace {
 
 constexpr std::size_t kMostBins = 10;
+constexpr double kMostLinearRatio = 10;
 
 /// A kind of ratio figure.
 struct Plotted {
@@ -169,6 +170,9 @@ void add_ratio_figures(const GroupedRuns& grouped, Level level, std::vector<Figu
       figure.file_only = grouped.moves_are_rounds && kinds[kind].measure == experiments::by_moves;
     }
     remark_on(group.matchup.charged[kinds[kind].measure], figure);
+    // A wide band would flatten every line.
+    const auto towers = [](const Point& point) { return point.y.high > kMostLinearRatio; };
+    figure.y.log = figure.y.log || std::ranges::any_of(trends[i], towers);
     const std::string& limit = runs.limits[group.limit].name;
     panel_like(figure, ratio_panel(runs, level, group.place))
         .series.push_back({limit, static_cast<int>(group.limit), Style::marked_line,

@@ -97,15 +97,17 @@ std::string evidence(const Contests& contests, Finding Standing::*respect, const
                                ", but uncaught chases leave it open",
                                ", but most pairs or maps point the other way"};
   const auto of = [&](const Contest& one) { return one.featured().*respect; };
-  const std::string p = holm_range(contests, [&](const Contest& one) { return of(one).holm_p; });
+  const auto p_of = [&](const Contest& one) { return of(one).holm_p; };
   const Stand stand =
       of(std::ranges::max(contests, {}, [&](const Contest& one) { return of(one).stand; })).stand;
-  if (of(contests.front()).by_each_map) return "shown on each map, " + p;
+  if (of(contests.front()).by_each_map)
+    return "shown on every map, with " + holm_text(range_over(contests, p_of).max, "≤") +
+           " on each";
   if (stand == Stand::chance && has_too_few_maps(contests.front())) {
     const std::string count = map_count(contests, respect, "lower", "higher");
     return count.empty() ? "not shown on any one map" : "shown to be " + count;
   }
-  return (contests.size() == 1 ? interval_clause(ratio) : "") + p +
+  return (contests.size() == 1 ? interval_clause(ratio) : "") + holm_range(contests, p_of) +
          kDoubts.at(static_cast<std::size_t>(stand));
 }
 
@@ -129,7 +131,8 @@ std::string ratio_clause(const Contests& contests, std::size_t measure, Finding 
 std::string single_maps(const Contests& contests) {
   const Contest& first = contests.front();
   if (has_too_few_maps(first))
-    return fmt::format(" It takes {} maps to speak for other maps.", experiments::kFewestUnits);
+    return fmt::format(" A claim about maps in general needs at least {} of them.",
+                       experiments::kFewestUnits);
   const std::string count = map_count(contests, &Standing::overall, "wins", "loses");
   if (is_decided(first.featured().overall.stand) || count.empty()) return "";
   return fmt::format(" Map by map, it {}.", count);
@@ -285,6 +288,10 @@ class Judge {
       if (one.overall.stand == Stand::better) names.push_back(name_of(one));
     }
     const std::string beaten = baseline_ + (thinks_least ? ", which thinks least" : "");
+    if (names.empty() && has_too_few_maps(contest) && contest.featured().overall.better_on > 0) {
+      return fmt::format("{} beats {} on some maps, but no hunter is shown to on all",
+                         name_of(contest.featured()), baseline_);
+    }
     if (names.empty()) return fmt::format("{}o hunter is shown to beat {}", initial, beaten);
     return fmt::format(
         "{} beat{} {}",
@@ -348,15 +355,14 @@ class Judge {
     if (first.rivals.size() == 1) return "";
     std::vector<std::string> feats;
     for (const auto& feat :
-         {std::pair("beats", &Standing::overall), {"thinks less than", &Standing::time}}) {
+         {std::pair("beats", &Standing::overall), {"spends less time than", &Standing::time}}) {
       const auto outdone = [&](const Contest& one) { return one.count(Stand::worse, feat.second); };
       if (first.all_worse(feat.second) || range_over(contests, outdone).max == 0) continue;
-      feats.push_back(
-          fmt::format("{} {}", feat.first, range_text(contests, Format::count, outdone)));
+      feats.push_back(fmt::format("{} {} of the {} other hunters", feat.first,
+                                  range_text(contests, Format::count, outdone),
+                                  first.rivals.size()));
     }
-    std::string text = feats.empty() ? ""
-                                     : fmt::format(" On these maps, {} {} of the {} others.",
-                                                   baseline_, in_prose(feats), first.rivals.size());
+    std::string text = feats.empty() ? "" : fmt::format(" Here {} {}.", baseline_, in_prose(feats));
     if (first.count(Stand::better) == 0) return text;
     return fmt::format("{} To test {} against the rest, make it the baseline.", text,
                        name_of(first.featured()));

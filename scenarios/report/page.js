@@ -54,7 +54,7 @@ function refuses(facet, value) {
 
 function narrow() {
   const scoped = ["needs", ...facets].map((name) => `[data-${name}]`);
-  for (const part of all(`section, figure, details, ${scoped}`, main)) {
+  for (const part of all(`section, figure, details, .panel, ${scoped}`, main)) {
     const lacking = part.dataset.needs?.split(" ").some((facet) => !chosen(facet));
     part.toggleAttribute("hidden",
       lacking || facets.some((facet) => refuses(facet, part.dataset[facet])));
@@ -64,6 +64,9 @@ function narrow() {
     for (const row of rowsOf(table)) {
       row.hidden = titles.some(([facet, index]) => refuses(facet, row.cells[index].textContent));
     }
+  }
+  for (const panel of all(".panel:has(g[data-variant])")) {
+    panel.hidden ||= !panel.querySelector("g[data-variant]:not([hidden])");
   }
   for (const box of all("figure, details")) {
     box.hidden ||= !box.querySelector(".packed, .warning, :is(.panel, tbody tr):not([hidden])");

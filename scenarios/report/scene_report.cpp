@@ -48,17 +48,26 @@ Contrast contrast_of(const std::string& metric, const Variant& variant, const Va
   return contrast;
 }
 
+// A tie on every seed can show nothing, so it does not count against the others.
+void correct_together(std::span<Contrast> contrasts) {
+  std::vector<double> family;
+  for (const Contrast& one : contrasts) family.push_back(one.is_tie() ? kNone : one.mean.p);
+  family = experiments::holm(std::move(family));
+  for (std::size_t i = 0; i < family.size(); ++i)
+    contrasts[i].holm_p = contrasts[i].is_tie() ? contrasts[i].mean.p : family[i];
+}
+
 // By metric, and within that by variant.
 std::vector<Contrast> contrasts_of(const Scene& scene, const Variant& baseline) {
   const std::size_t variants = scene.variants.size();
   std::vector<Contrast> contrasts(scene.metrics.size() * variants);
-  std::vector<double> family(contrasts.size());
   parallel_for(contrasts.size(), 0, [&](std::size_t i) {
     contrasts[i] = contrast_of(scene.metrics[i / variants], scene.variants[i % variants], baseline);
-    family[i] = contrasts[i].mean.p;
   });
-  family = experiments::holm(std::move(family));
-  for (std::size_t i = 0; i < family.size(); ++i) contrasts[i].holm_p = family[i];
+  // The first metric is the question that was asked, and the rest are a search.
+  const std::size_t leading = std::min(variants, contrasts.size());
+  correct_together(std::span(contrasts).first(leading));
+  correct_together(std::span(contrasts).subspan(leading));
   return contrasts;
 }
 
@@ -70,8 +79,8 @@ Table metrics_table(const Scene& scene, const Variant& baseline,
               "Means over the finished runs that have the metric, with 95% intervals where those "
               "can be trusted: not for fewer than 6 values, or mostly equal or very skewed ones, "
               "unless the metric is 0 or 1. "
-              "Differences are paired by seed. p is two-sided, and Holm's p is corrected for all "
-              "the tests in this table.",
+              "Differences are paired by seed. p is two-sided, and Holm's p is corrected for the "
+              "tests of the first metric, or for those of all the others.",
               {{"metric", "Metric", Format::facet},
                {"variant", "Variant", Format::facet},
                {"runs", "Runs", Format::count},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,6 +18,10 @@ Document scene_document(const SceneRuns& runs, const Manifest& manifest,
 
 /// One metric of a variant, less that of the baseline on the same seeds.
 struct Contrast {
+  bool is_tie() const {
+    return !differences.empty() && std::ranges::count(differences, 0.0) == std::ssize(differences);
+  }
+
   const Variant* variant;
   std::vector<double> differences{};  ///< None for the baseline itself.
   experiments::Difference mean{};

@@ -51,27 +51,34 @@ void add_variant(Scene& scene, Variant variant, bool ambiguous) {
   slot = std::move(variant);
 }
 
-void mark_binary_metrics(Scene& scene) {
+void mark_shares(Scene& scene) {
+  constexpr double kBetween = 0.5;
   constexpr double kOther = -1;
   std::map<std::string, std::set<double>> seen;
   for (const Variant& variant : scene.variants) {
     for (const auto& [metric, sample] : variant.samples) {
       std::set<double>& values = seen[metric];
       for (const SceneTrial& trial : sample.trials) {
-        values.insert(trial.value == 0 || trial.value == 1 ? trial.value : kOther);
+        const bool between = trial.value > 0 && trial.value < 1;
+        values.insert(trial.value == 0 || trial.value == 1 ? trial.value
+                      : between                            ? kBetween
+                                                           : kOther);
       }
     }
   }
   for (Variant& variant : scene.variants) {
-    for (auto& [metric, sample] : variant.samples)
-      sample.binary = seen[metric] == std::set{0.0, 1.0};
+    for (auto& [metric, sample] : variant.samples) {
+      const std::set<double>& values = seen[metric];
+      sample.binary = values == std::set{0.0, 1.0};
+      sample.share = !values.contains(kOther) && (values.contains(0) || values.contains(1));
+    }
   }
 }
 
 void estimate_means(std::vector<Scene>& scenes, const std::string& file) {
   std::vector<Sample*> samples;
   for (Scene& scene : scenes) {
-    mark_binary_metrics(scene);
+    mark_shares(scene);
     for (Variant& variant : scene.variants) {
       sort_trials(variant.runs, file);
       for (auto& [name, sample] : variant.samples) samples.push_back(&sample);
@@ -85,18 +92,23 @@ void estimate_means(std::vector<Scene>& scenes, const std::string& file) {
         static_cast<std::size_t>(std::ranges::count(values, 1.0)), values.size()}};
     samples[i]->mean =
         samples[i]->binary ? experiments::rate_of(count) : experiments::mean_of(values).estimate;
+    if (!samples[i]->share) return;
+    for (double* end : {&samples[i]->mean.low, &samples[i]->mean.high})
+      *end = std::clamp(*end, 0.0, 1.0);
   });
 }
 
-bool is_constant(const std::string& metric, const Scene& scene) {
+// 0 if seeds change it, 1 if only variants do, as they do a head count, and 2 if nothing does.
+int steadiness(const std::string& metric, const Scene& scene) {
   std::set<double> values;
   for (const Variant& variant : scene.variants) {
-    for (const SceneTrial& trial : variant.sample(metric).trials) {
-      values.insert(trial.value);
-      if (values.size() > 1) return false;
+    const std::vector<SceneTrial>& trials = variant.sample(metric).trials;
+    for (const SceneTrial& trial : trials) {
+      if (trial.value != trials.front().value) return 0;
     }
+    if (!trials.empty()) values.insert(trials.front().value);
   }
-  return true;
+  return values.size() > 1 ? 1 : 2;
 }
 
 // Low for what a report leads with: a metric that was published, then one that a figure draws.
@@ -114,8 +126,9 @@ int prominence(const std::string& metric, const Scene& scene,
   const auto keeps = [&](const experiments::SceneKind& kind) {
     return kind.name == "agents" && std::ranges::count(kind.metrics, metric, &Metric::name) > 0;
   };
-  return (is_constant(metric, scene) ? 4 : 2) +
-         (std::ranges::any_of(experiments::scene_kinds(), keeps) ? 1 : 0);
+  const int steady = steadiness(metric, scene);
+  const bool bookkeeping = std::ranges::any_of(experiments::scene_kinds(), keeps);
+  return 2 + (steady == 2 ? 4 : 0) + (bookkeeping ? 2 : 0) + steady % 2;
 }
 
 class SceneReader {

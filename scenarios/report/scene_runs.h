@@ -21,6 +21,7 @@ struct Sample {
   std::vector<SceneTrial> trials;  ///< Sorted for pairing.
   Estimate mean;
   bool binary = false;  ///< In its scene, the metric takes the values 0 and 1, and no other.
+  bool share = false;   ///< There it stays from 0 to 1, and reaches one of these.
 };
 
 struct Variant {

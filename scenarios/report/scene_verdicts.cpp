@@ -59,6 +59,13 @@ struct MetricWords {
   Paragraph duel(const Contrast& one) const {
     if (one.differences.empty()) return alone(*one.variant);
     const std::string& name = one.variant->name;
+    if (one.is_tie()) {
+      return {
+          .text = fmt::format("That holds on each of {}; its mean is {}.{}",
+                              counted(one.differences.size(), "shared seed"), mean(baseline),
+                              published({one.variant, &baseline})),
+          .verdict = fmt::format("{} is the same with {} as with {}", metric, name, baseline.name)};
+    }
     return {.text = evidence(one),
             .verdict = differs(one) ? fmt::format("{} is {} with {} than with {}", metric,
                                                   one.mean.estimate.value > 0 ? "higher" : "lower",

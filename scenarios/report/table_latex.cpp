@@ -66,6 +66,9 @@ constexpr double kPadding = 6 / 8.0;  // twice the \tabcolsep
 constexpr double kKeysWidth = 200 / 8.0;
 constexpr double kNarrowestTitle = 52 / 8.0;
 
+// A page has room for 57, and a block's titles take some.
+constexpr std::ptrdiff_t kMostLines = 44;
+
 // `place` aligns several lines with their neighbours: at the top, or at the bottom.
 std::string latex_lines(const Lines& lines, char alignment, char place) {
   if (lines.size() == 1) return latex_text(lines.front());
@@ -154,16 +157,12 @@ class Typesetter {
 
   std::string latex() const {
     std::vector<std::string> parts;
-    for (const Block& block : blocks()) parts.push_back(block_latex(block));
-    std::string text = fmt::format("{}", fmt::join(parts, "\\\\ \\addlinespace[3ex]\n"));
-    // One box, which a float or \resizebox can take.
-    if (parts.size() > 1)
-      text = fmt::format("\\begin{{tabular}}{{@{{}}l@{{}}}}\n{}%\n\\end{{tabular}}", text);
+    for (const Block& block : blocks()) add_tabulars(block, parts);
     return fmt::format("{}\\noindent{{\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}%\n{}}}\n",
                        zeros_.empty()
                            ? ""
                            : fmt::format("% Left out, being all 0: {}.\n", fmt::join(zeros_, ", ")),
-                       text);
+                       fmt::join(parts, "\\par\\vspace{3ex}\\noindent\n"));
   }
 
  private:
@@ -211,13 +210,14 @@ class Typesetter {
   }
 
   // A setting's name is long, so it heads its rows.
-  std::string setting_latex(std::size_t row, std::size_t span) const {
-    if (settings_.empty() || (row > 0 && settings_[row] == settings_[row - 1])) return "";
-    return fmt::format("{}\\multicolumn{{{}}}{{l}}{{{}}} \\\\\n", row > 0 ? "\\midrule\n" : "",
-                       span, latex_lines(wrapped(settings_[row], kTextWidth - kPadding), 'l', 't'));
+  std::string setting_latex(std::size_t row, bool first, std::size_t span) const {
+    if (settings_.empty() || (!first && settings_[row] == settings_[row - 1])) return "";
+    return fmt::format("{}\\multicolumn{{{}}}{{l}}{{{}}} \\\\\n", first ? "" : "\\midrule\n", span,
+                       latex_lines(wrapped(settings_[row], kTextWidth - kPadding), 'l', 't'));
   }
 
-  std::string block_latex(const Block& block) const {
+  // Several if it is long, since a page cannot break within one.
+  void add_tabulars(const Block& block, std::vector<std::string>& parts) const {
     std::vector<const SetColumn*> columns;
     for (const ColumnRun& run : block)
       columns.insert(columns.end(), run.columns.begin(), run.columns.end());
@@ -227,15 +227,25 @@ class Typesetter {
       alignments += one->alignment;
       cells.push_back(latex_lines(one->title, one->alignment, 'b'));
     }
-    std::string text = fmt::format("\\begin{{tabular}}{{{}}}\n\\toprule\n{}{}\\midrule\n",
-                                   alignments, groups_latex(block), latex_row(cells));
-    for (std::size_t row = 0; row < rows_; ++row) {
-      std::ranges::transform(columns, cells.begin(), [&](const SetColumn* one) {
-        return latex_lines(wrapped(one->cells[row], one->most), one->alignment, 't');
-      });
-      text += setting_latex(row, columns.size()) + latex_row(cells);
-    }
-    return text + "\\bottomrule\n\\end{tabular}";
+    const std::string head = fmt::format("\\begin{{tabular}}{{{}}}\n\\toprule\n{}{}\\midrule\n",
+                                         alignments, groups_latex(block), latex_row(cells));
+    std::size_t row = 0;
+    do {
+      std::string text = head;
+      for (std::ptrdiff_t lines = 0; row < rows_ && lines < kMostLines; ++row) {
+        std::ptrdiff_t tallest = 1;
+        std::ranges::transform(columns, cells.begin(), [&](const SetColumn* one) {
+          const Lines cell = wrapped(one->cells[row], one->most);
+          tallest = std::max(tallest, std::ssize(cell));
+          return latex_lines(cell, one->alignment, 't');
+        });
+        const std::string setting = setting_latex(row, lines == 0, columns.size());
+        text += setting + latex_row(cells);
+        lines +=
+            tallest + (setting.empty() ? 0 : 1 + std::ssize(wrapped(settings_[row], kTextWidth)));
+      }
+      parts.push_back(text + "\\bottomrule\n\\end{tabular}");
+    } while (row < rows_);
   }
 
   std::size_t rows_;

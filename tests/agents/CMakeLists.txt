@@ -4,4 +4,4 @@ target_compile_definitions(chase_generated_worlds
 target_link_libraries(chase_generated_worlds PUBLIC chase::agents PRIVATE chase_test_support)
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
-chase_add_tests(agents_tests SOURCES ${tests} LIBRARIES chase_generated_worlds)
+chase_add_tests(agents_tests SOURCES ${tests} LIBRARIES chase_generated_worlds ${CMAKE_DL_LIBS})

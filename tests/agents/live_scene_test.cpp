@@ -694,6 +694,25 @@ TEST(ChangedObstacles, KeepToTheirStorey) {
       ThrowsMessage<std::invalid_argument>(HasSubstr("whole surface")));
 }
 
+TEST(ChangedBodies, ARunGoesOnUntilOneWhoIsMovedOrSentIsThere) {
+  LiveScene scene = scene_of(
+      "world.size = [20, 10]\n"
+      "group = { behaviour = 'walk', count = 2, start.points = [[2, 5], [2, 2]], goal = [18, 5] }");
+  const auto final_place = [&] {
+    while (!scene.over()) scene.step();
+    return scene.agent(0).position;
+  };
+  final_place();
+  scene.move_agent(0, {2, 8});
+  EXPECT_LT(apart(final_place(), {18, 5}), 0.8);
+  ASSERT_TRUE(scene.send(0, {2, 2}));
+  EXPECT_LT(apart(final_place(), {2, 2}), 0.21);
+  EXPECT_LT(scene.time(), 60);
+  scene.steer(0, {1e30F, 0});
+  scene.step();
+  EXPECT_NEAR(scene.agent(0).velocity.x, 1.34, 1e-3);
+}
+
 TEST(ChangedBodies, TakeTheNearestDoorThatTheyFit) {
   // Doors of 0.25, 0.7 and 2 lie at y = 2, 5 and 10.
   const std::string doors =

@@ -158,6 +158,19 @@ def test_a_ring_marks_where_a_lost_prey_is_sought(chase, tmp_path):
     assert rings == [[]] * 2 + [[[[8.5, 0.5]]]] * 6 + [[]] * 2
 
 
+def test_an_upright_face_within_a_floor_is_drawn(chase, tmp_path):
+    (tmp_path / "a.obj").write_text("v 0 0 0\nv 9 0 0\nv 9 9 0\nv 0 9 0\nf 1 2 3 4\n"
+                                    "v 4 2 0\nv 4 7 0\nv 4 7 3\nv 4 2 3\nf 5 6 7 8\n")
+    (tmp_path / "a.toml").write_text(
+        "version = 1\nsteps = 1\nworld.mesh = { file = 'a.obj', up = 'z' }\n"
+        "group = { behaviour = 'stand', start = [1, 1] }")
+    chase("simulate", "a.toml", "--trace", "a.trace")
+    head, _ = decode((tmp_path / "a.trace").read_bytes())
+    corners = [point for shape in head["shapes"] if shape.get("kind", "obstacle") == "obstacle"
+               for point in shape["outline"]]
+    assert {(round(x), round(y)) for x, y, *_ in corners} == {(4, 2), (4, 7)}
+
+
 def test_a_planners_graph_takes_little_of_a_trace(chase, tmp_path):
     town = STORED.parents[2] / "scenarios/scenes/town.toml"
     chase("simulate", town, "--set", "steps=100", "--trace", "a.trace")

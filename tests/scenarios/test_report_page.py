@@ -462,4 +462,4 @@ def test_latex_tables_fit_a_default_article(chase):
         + inputs + "\\end{document}")
     log = subprocess.run(["latex", "-interaction=nonstopmode", "paper"], cwd=chase.folder,
                          capture_output=True, text=True, errors="replace")
-    assert log.returncode == 0 and "Overfull \\hbox" not in log.stdout, log.stdout
+    assert log.returncode == 0 and "Overfull" not in log.stdout, log.stdout

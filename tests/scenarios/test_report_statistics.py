@@ -167,7 +167,7 @@ def test_rates_and_their_differences_are_exact(chase):
             assert chances[(won - lost < low) | (won - lost > high)].sum() <= 0.05
 
 
-def test_holms_family_is_a_column_of_chases_or_a_table_of_a_scene(chase):
+def test_holms_family_is_a_column_of_chases_or_a_scenes_first_metric_or_its_others(chase):
     rows = [chase_row(hunter, i, moves, map=f"{m}.map") for m in range(2)
             for k, hunter in enumerate(["mtscopa", "a", "b", "c"])
             for i, (moves, _) in enumerate(random_pairs(20, 9 * m + k, 100 + 90 * k))]
@@ -177,4 +177,5 @@ def test_holms_family_is_a_column_of_chases_or_a_table_of_a_scene(chase):
     table = metrics_of(chase, **{name: draw(shift, 1, (20, 3))
                                  for name, shift in [("base", 0), ("a", 0.5), ("b", 1)]})
     table = [row for row in table if row["variant"] != "base"]
-    assert [row["p_holm"] for row in table] == holm([row["p"] for row in table])
+    for family in table[:2], table[2:]:
+        assert [row["p_holm"] for row in family] == holm([row["p"] for row in family])

@@ -51,7 +51,7 @@ NEITHER = "Neither new nor mtscopa is shown to win"
     (race(new=lambda i: (100, slow(i))), NEITHER + ", but mtscopa thinks less.", "the same rounds"),
     (race(new=even), NEITHER + ".", "may be chance"),
     (race(new=fast, count=5), NEITHER + ".", "may be chance"),
-    (race(new=fast, maps=2), "On these maps, new wins by rounds.", "6 maps to speak for other"),
+    (race(new=fast, maps=2), "On these maps, new wins by rounds.", "needs at least 6"),
     (race(new=lambda i: fast(i) if i else MISS), NEITHER + ".", "uncaught chases leave it open"),
     (race(new=lambda i: slow(i) if i else 100, mtscopa=lambda i: 100 if i else MISS),
      NEITHER + ".", "at most"),
@@ -64,9 +64,11 @@ NEITHER = "Neither new nor mtscopa is shown to win"
      "new passed its limit in 50.0% of its moves"),
     (race(a=slow, b=lambda i: 3 * slow(i)), "mtscopa wins: it beats each of the 2 others.",
      "The leading rival is a."),
-    (race(a=slow, b=even), "No hunter is shown to beat mtscopa.", "beats 1 of the 2 others"),
+    (race(a=slow, b=even), "No hunter is shown to beat mtscopa.", "beats 1 of the 2 other"),
     (race(a=fast, b=lambda i: fast(i) - 1), "a and b beat mtscopa.", "To test b against the rest"),
     (race(a=slow) + [chase_row("b", 99, rounds=9)], "No hunter is shown to beat mtscopa.", ""),
+    (race(a=fast, b=even) + [row | {"map": "1.map"} for row in race(a=even, b=even)],
+     "a beats mtscopa on some maps, but no hunter is shown to on all.", "lower on 1 of the 2 maps"),
     (race(), "Only mtscopa ran", ""),
     ([{key: value for key, value in row.items() if key != "rounds"} for row in race(new=fast)],
      NEITHER + ".", "do not record rounds"),
@@ -106,8 +108,17 @@ def test_a_p_that_is_small_by_chance_makes_no_winner(chase):
     ({"b": even}, "x is not shown to differ"),
     ({"b": lambda i: 99 if i else 10**6}, "x is not shown to differ"),
     ({"b": even, "c": slow}, "1 of 2 variants differs from a in x. The largest of those: c"),
+    ({"b": lambda i: 100}, "x is the same with b as with a"),
     ({}, "x is 100 with a")])
 def test_a_scene_names_a_difference_only_if_it_is_shown(chase, variants, opening):
     rows = [scene_row(name, seed, x=value(seed)) for seed in range(30)
             for name, value in ({"a": lambda i: 100} | variants).items()]
     assert verdict(chase, rows).startswith("terrain: " + opening)
+
+
+def test_a_scene_leads_with_a_metric_that_varies_and_a_share_keeps_its_range(chase):
+    rows = [scene_row(name, seed, arrivals=count, share=[0, 0, 0.2, 0, 0.8, 0.4, 0.6, 1][seed] * k)
+            for name, count, k in [("a", 30, 0.5), ("b", 40, 1)] for seed in range(8)]
+    result = report(chase, rows)
+    assert result["verdicts"][0].startswith("terrain: share is")
+    assert only(result["tables"]["summary"], variant="a")["mean_low"] == 0

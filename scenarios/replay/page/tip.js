@@ -2,12 +2,14 @@
 
 function describe({ trace, frame, waiting }, agent) {
   const axes = frame.z[agent] === 0 ? [frame.x, frame.y] : [frame.x, frame.y, frame.z];
+  const inCells = trace.grid && trace.time_unit === "round";
+  const place = axes.map((axis) => axis[agent] / trace.scale);
   const thought = frame.thoughts.find((each) => each.agent === agent);
   return [
     `agent ${agent}: ${groupName(trace, frame.group[agent])}`,
     frame.presence[agent] === CAUGHT ? "caught" : trace.states[frame.state[agent]],
     waiting.includes(agent) && "stands still for a late decision",
-    `at ${axes.map((axis) => axis[agent] / trace.scale).join(", ")}`,
+    `at ${(inCells ? place.map(Math.floor) : place).join(", ")}`,
     thought && `${durationText(thought.ns)}, ${expansionsText(thought.expansions)}`,
   ].filter(Boolean).join("\n");
 }

@@ -21,12 +21,12 @@ void boids_step(benchmark::State& state) {
   state.counters["mates"] = running.metric("mates");
 }
 
-void timed_alike(benchmark::internal::Benchmark* benchmark) {
+constexpr auto timed_alike = [](auto* benchmark) {
   benchmark->ArgNames({"boids", "threads"})
       ->Iterations(200)
       ->UseRealTime()
       ->Unit(benchmark::kMillisecond);
-}
+};
 
 BENCHMARK(boids_step)->Args({1000, 1})->Apply(timed_alike);
 BENCHMARK(boids_step)

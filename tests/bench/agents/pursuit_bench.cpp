@@ -24,12 +24,12 @@ void pursuit_with_sight(benchmark::State& state) {
 }
 
 // A set number of steps, so that every size is timed over the same part of the game.
-void configure(benchmark::internal::Benchmark* run) {
+constexpr auto configure = [](auto* run) {
   run->ArgNames({"agents", "threads"})
       ->Iterations(300)
       ->UseRealTime()
       ->Unit(benchmark::kMillisecond);
-}
+};
 
 BENCHMARK(pursuit_with_sight)->Args({1000, 1})->Args({1000, 2})->Apply(configure);
 BENCHMARK(pursuit_with_sight)
