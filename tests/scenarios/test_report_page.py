@@ -428,7 +428,7 @@ def test_scenes_lead_with_what_is_published_or_drawn_and_follow_a_choice(chase, 
     assert_no_text_is_cut_or_covered(browser)
     choose(browser, metric="agents", variant="heading")
     assert shown(browser, ".verdict strong") == [
-        "agents is not shown to differ between heading and basic."]
+        "agents is the same with heading as with basic."]
     assert [word for word in shown(browser, ".panel text") if word[0].isalpha()] == [
         "agents", "heading"]
 
