@@ -1,10 +1,10 @@
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -47,12 +47,8 @@ class Value {
   using List = std::vector<Value>;
   using Content = std::variant<bool, std::int64_t, double, std::string, List, Keys>;
 
-  Value(std::same_as<bool> auto flag) : content_(flag) {}
-  Value(std::floating_point auto number) : content_(static_cast<double>(number)) {}
-
-  template <std::integral Whole>
-  requires(!std::same_as<Whole, bool>) Value(Whole number)
-      : content_(static_cast<std::int64_t>(number)) {}
+  template <class Number>
+  requires std::is_arithmetic_v<Number> Value(Number number);
 
   Value(const char* text);
   Value(std::string text);
@@ -75,6 +71,18 @@ struct Key {
   std::string name;  ///< With dots, it names a key of an inner table.
   Value value;
 };
+
+// Defined here, since Content cannot be made before Key is complete.
+template <class Number>
+requires std::is_arithmetic_v<Number> Value::Value(Number number) {
+  if constexpr (std::is_same_v<Number, bool>) {
+    content_ = number;
+  } else if constexpr (std::is_integral_v<Number>) {
+    content_ = static_cast<std::int64_t>(number);
+  } else {
+    content_ = static_cast<double>(number);
+  }
+}
 
 struct Obstacle {
   std::variant<std::monostate, Box, Disc, Polygon, Line> shape{};

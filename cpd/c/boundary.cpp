@@ -59,8 +59,8 @@ std::string_view bytes_of(const void* bytes, std::size_t size) {
 }
 
 const DatabaseBase& either_kind(const chase_database* database) {
-  return std::visit([](const DatabaseBase& base) -> const DatabaseBase& { return base; },
-                    required(database, "database").value);
+  return *std::visit([](const auto& kind) -> const DatabaseBase* { return &kind; },
+                     required(database, "database").value);
 }
 
 }  // namespace chase::c

@@ -81,7 +81,7 @@ template <class Handle, class Make>
 chase_status hand_over(Handle** out, const char* name, Make make) noexcept {
   return guarded([&] {
     required(out, name) = nullptr;
-    *out = new Handle{make()};
+    *out = new Handle{make()};  // NOLINT(bugprone-unhandled-exception-at-new): guarded() catches it
   });
 }
 

@@ -268,9 +268,9 @@ class Judge {
     const char* by = one.rounds.stand == one.overall.stand ? " by rounds"
                      : one.overall.by_each_map             ? ""
                                                            : " by captures";
-    const std::string text = winner.empty() ? fmt::format("{}either {} nor {} is shown to win",
-                                                          initial, name_of(one), baseline_)
-                                            : winner + " wins" + by;
+    std::string text = winner.empty() ? fmt::format("{}either {} nor {} is shown to win", initial,
+                                                    name_of(one), baseline_)
+                                      : winner + " wins" + by;
     if (thinker.empty()) return text;
     return text + (thinker == winner ? ", and thinks less" : ", but " + thinker + " thinks less");
   }

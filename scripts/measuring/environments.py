@@ -86,7 +86,7 @@ def check_alike(grid: chase.Map, plain: PlainChase) -> None:
                 route.append(seen["position"][0] + seen["target"][0])
             if terminated[0]:
                 break
-        drawn = (plain.cells.index(tuple(cell)) for cell in route)
+        drawn = (plain.cells.index((x, y)) for x, y in route)
         for ours, theirs in zip(expected, plain.steps(actions, True, lambda _: next(drawn))):
             if ours[1:] != theirs[1:] or any((ours[0][key][0] != theirs[0][key]).any()
                                              for key in ours[0]):

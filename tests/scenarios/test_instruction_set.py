@@ -27,4 +27,5 @@ def test_the_widest_is_the_default_and_each_builds_the_same_file(chase, tmp_path
 def test_a_set_that_is_lacking_stops_any_command_at_once(chase):
     for name in {"avx512", "avx2", "sse9"} - set(shown(chase, "")[1]):
         error = chase("list", env=under(name), code=2).stderr
-        assert re.match(f"chase: CHASE_INSTRUCTION_SET: .*instruction set '{name}'.*portable", error)
+        assert re.match(f"chase: CHASE_INSTRUCTION_SET: .*instruction set '{name}'.*portable",
+                        error)

@@ -390,7 +390,8 @@ def test_a_narrow_window_stacks_legible_panels_and_says_what_scrolls(chase, brow
 def test_the_names_of_a_crowd_of_hunters_cover_nothing(chase, browser, seed):
     draw = random.Random(seed)
     report(chase, [chase_row(f"hunter{k}", 0, think_ns=round(draw.lognormvariate(6, 0.5)),
-                             rounds=draw.choice([100, 100, 101, draw.randint(80, 300)]), limit=limit)
+                             rounds=draw.choice([100, 100, 101, draw.randint(80, 300)]),
+                             limit=limit)
                    for limit in LIMITS for k in range(16)])
     browser.open(chase.folder / "figures/pareto.svg")
     assert_no_text_is_cut_or_covered(browser)
@@ -413,7 +414,8 @@ def test_equal_series_show_as_rims_of_one_another(chase):
 def test_scenes_lead_with_what_is_published_or_drawn_and_follow_a_choice(chase, browser):
     others = {f"other{i}": i for i in range(12)}
     rows = [scene_row(variant, seed, agents=10, **others, steps_to_capture=seed, caught=k + seed**2)
-            for k, variant in enumerate(["basic", "heading", "a long name, " * 4]) for seed in range(9)]
+            for k, variant in enumerate(["basic", "heading", "a long name, " * 4])
+            for seed in range(9)]
     tables = report(
         chase, rows, figures=[{"kind": "scatter", "scene": "terrain", "x": "caught",
                                "y": "steps_to_capture"}],

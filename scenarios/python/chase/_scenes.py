@@ -43,7 +43,7 @@ class LiveScene:
         """
         if isinstance(groups, Mapping):
             raise TypeError("groups must be a list, with a dict for each group")
-        self._hold(_core.make_scene(_table({"world": world, **keys}), list(map(_table, groups)),
+        self._hold(_core.make_scene(_table(dict(keys, world=world)), list(map(_table, groups)),
                                     *_options(seed, threads)))
 
     @classmethod

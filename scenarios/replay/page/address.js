@@ -39,14 +39,14 @@ function writeAddress({ camera, look, position, playing }) {
 // Browsers ration changes of the address, and list each among the pages visited. So it is written
 // when an action ends, and not for each frame that is played or each pixel that is dragged.
 function followAddress(player) {
-  const write = () => writeAddress(player);
+  const update = () => writeAddress(player);
   for (const type of ["click", "dblclick", "change", "keyup", "pointerup"]) {
-    addEventListener(type, write);
+    addEventListener(type, update);
   }
   let wheelAtRest;
   addEventListener("wheel", () => {
     clearTimeout(wheelAtRest);
-    wheelAtRest = setTimeout(write, 200);
+    wheelAtRest = setTimeout(update, 200);
   });
   addEventListener("hashchange", () => readAddress(player));
   readAddress(player);
