@@ -113,4 +113,4 @@ def test_the_suite_field_races_every_hunter_but_the_bounds_in_six_settings(chase
                          "--set", 'map=[{file="small.map"}]', "--set", "profile.quick.instances=1",
                          "--maps", ".")["tables"]["ranking"]
     assert len({row["setting"] for row in ranking}) == 6
-    assert {row["captured_percent"] for row in ranking if "shift=0" in row["setting"]} == {100}
+    assert {row["captured_percent"] for row in ranking if "shift" not in row["setting"]} == {100}
