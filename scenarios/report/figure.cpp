@@ -146,8 +146,9 @@ class Sheet {
     std::vector<double> values;
     gather(panel, true, values);
     const Label title = title_of(panel);
+    const Scale x = shared_x_ ? *shared_x_ : x_scale(std::move(values));
     return title.svg(frame.left, frame.top - 5 - title.height() / 2, R"(font-weight="bold")") +
-           plot_svg(panel, frame, shared_x_ ? *shared_x_ : x_scale(std::move(values)), y_);
+           plot_svg(panel, frame, x, y_);
   }
 
   const Figure& figure_;

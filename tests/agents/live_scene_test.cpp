@@ -377,7 +377,8 @@ class Meddler {
     const Vector from = before.presence == Presence::present ? before.position : now.position;
     for (const auto& [number, box] : walls_) {
       EXPECT_GT(gap(box, now.position), 0.95 * now.radius);
-      for (float share = 0; share < 1; share += 0.0625F) {
+      for (int part = 0; part < 16; ++part) {
+        const float share = static_cast<float>(part) / 16;
         EXPECT_GT(gap(box, {std::lerp(from.x, now.position.x, share),
                             std::lerp(from.y, now.position.y, share)}),
                   0);
