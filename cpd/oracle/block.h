@@ -20,9 +20,9 @@ class Block {
 
   Block() = default;
 
-  /// Its bytes are not set.
+  /// Its bytes are not set. GCC 11, on the competition's server, cannot make a shared array.
   explicit Block(std::size_t bytes)
-      : chunks_(std::make_shared_for_overwrite<Chunks>(aligned(bytes) / sizeof(Chunk))) {}
+      : chunks_(std::make_unique_for_overwrite<Chunks>(aligned(bytes) / sizeof(Chunk))) {}
 
   explicit operator bool() const { return chunks_ != nullptr; }
 

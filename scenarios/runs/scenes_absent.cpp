@@ -2,6 +2,7 @@
 #include <stdexcept>
 
 #include "agents/simulation/scene.h"
+#include "agents/world/scene_tables.h"
 #include "scenarios/runs/play_scene.h"
 #include "scenarios/runs/scene_runner.h"
 
@@ -38,6 +39,11 @@ void drive_robots(const Setting& /*file*/, std::uint64_t /*seed*/, unsigned /*th
 
 // So `chase list` has nothing to show of them.
 namespace chase::agents {
+
+const std::vector<SceneTable>& scene_tables() {
+  static const std::vector<SceneTable> none;
+  return none;
+}
 
 const std::vector<Parameter>& group_parameters() {
   static const std::vector<Parameter> none;
