@@ -155,6 +155,10 @@ struct ListCommand final : Command {
       columns.push_back({"    -> " + column.name, column.help});
     print("\nColumns of the CSV of chases:\n");
     print_table(columns, 2);
+    if (experiments::scene_kinds().empty()) {
+      print("\nThis chase was built without scenes.\n");
+      return ExitCode::done;
+    }
     print_entries("\nKinds of scene", experiments::scene_kinds(), Style::key);
     print_entries("\nTables of a scene", agents::scene_tables(), Style::key);
     Rows keys;
