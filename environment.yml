@@ -43,7 +43,7 @@ dependencies:
   - gtest
   - gymnasium >=1.1
   - pandas
-  - pkg-config
+  - pkgconf
   - pytest
   - scipy
   - selenium

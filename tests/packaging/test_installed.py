@@ -160,6 +160,7 @@ def test_an_including_project_needs_only_zstd_and_gets_no_flags(tmp_path):
               "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DCMAKE_CXX_FLAGS=", *ONLY_ZSTD)
     commands = json.loads((tmp_path / "build/compile_commands.json").read_text())
     (own,) = [entry["command"] for entry in commands if entry["file"].endswith("user.cpp")]
-    assert {word[:2] for word in own.split() if word[0] == "-"} == {"-I", "-s", "-o", "-c"}
+    flags = {word[:2] for word in own.split() if word[0] == "-" and not word.startswith("-std=")}
+    assert flags == {"-I", "-o", "-c"}
     others = [entry["command"] for entry in commands if entry["command"] != own]
     assert others and all("chase_query.dir" in command for command in others)

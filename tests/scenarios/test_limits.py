@@ -272,8 +272,9 @@ def test_a_file_past_a_limit_or_short_of_its_promise_is_refused(refusal, tmp_pat
     assert cause in refusal(reader)
 
 
+# A recent libarchive sees the second itself, and has words of its own for it.
 @pytest.mark.parametrize("claimed, cause", [(2**31 + 1, "unpacks to over 2 GiB"),
-                                            (9, "larger than the index says")])
+                                            (9, "larger than the")])
 def test_an_archive_is_held_to_its_index(chase, tmp_path, claimed, cause):
     path = tmp_path / "room/room-map.zip"
     path.parent.mkdir()
