@@ -31,7 +31,7 @@ def walkers(prefix, library, tmp_path_factory):
     """The example as CMake builds it, as pkg-config does, and in Python."""
     folder = tmp_path_factory.mktemp("walk")
     build(EXAMPLES / "c", prefix, folder)
-    flags = run("pkg-config", "--cflags", "--libs", "chase",
+    flags = run("pkgconf", "--cflags", "--libs", "chase",
                 env=os.environ | {"PKG_CONFIG_PATH": str(library.parent / "pkgconfig")})
     run(CC, *C99, EXAMPLES / "c/walk.c", *shlex.split(flags), f"-Wl,-rpath,{library.parent}",
         "-o", folder / "by-hand")
