@@ -83,8 +83,8 @@ def test_columns_equal_the_programs_csv(arena, program):
     expected = pd.read_csv("runs.csv")
     assert list(rows) == list(expected)
     untimed = [name for name in expected if "_ns" not in name and name != "interruptions"]
-    texts = rows.select_dtypes(object).columns
-    expected[texts] = expected[texts].fillna("")
+    texts = rows.select_dtypes(exclude=["number", "bool"]).columns
+    expected[texts] = expected[texts].fillna("").astype(rows.dtypes[texts].to_dict())
     expected["closed"] = expected["closed"].astype(float)
     pd.testing.assert_frame_equal(rows[untimed], expected[untimed])
 
