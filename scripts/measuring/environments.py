@@ -22,6 +22,7 @@ Step = tuple[Any, float, bool, bool]
 RADIUS, MAX_ROUNDS, REST = 5, 200, 10
 OPTIONS: dict[str, Any] = {"prey": "random", "radius": RADIUS, "max_rounds": MAX_ROUNDS}
 OFFSETS = [(0, -1), (1, 0), (0, 1), (-1, 0), (0, 0)]
+ONLY_STAY = np.array([0, 0, 0, 0, 1], dtype=np.int8)
 TURNS = 9
 
 
@@ -52,7 +53,7 @@ class PlainChase:
             view[2, down + RADIUS, across + RADIUS] = 1
         position = self.positions[hunter]
         return {"view": view, "position": position, "target": self.positions[prey] - position,
-                "action_mask": self.masks[hunter]}
+                "action_mask": self.masks[hunter] if hunter != prey else ONLY_STAY}
 
     def steps(self, actions: Iterable[int], observed: bool,
               draw: Callable[[list[int]], int] = random.choice) -> Iterator[Step]:
