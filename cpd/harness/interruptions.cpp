@@ -31,6 +31,8 @@ thread_local Reading last_reading;
 std::mutex watches_mutex;
 std::size_t watches = 0;
 
+std::uint64_t excess(std::uint64_t a, std::uint64_t b) { return a - std::min(a, b); }
+
 void note_suspension(int /*signal*/) { ++suspensions; }
 
 void replace_handler(void (*old)(int), void (*handler)(int)) {
@@ -52,6 +54,15 @@ Reading take_reading(const Clock& clock) {
 
 }  // namespace
 
+std::uint64_t interrupted_ns(const Stretch& stretch, std::uint64_t floor_ns) {
+  const auto [passed, ran, interval] = stretch;
+  const std::uint64_t lost = excess(passed, ran);
+  // An interruption that fits only before the interval came there.
+  if (lost >= interval && lost <= excess(passed, interval)) return 0;
+  const std::uint64_t within = std::min(lost, excess(interval, floor_ns));
+  return within >= std::max(kShortestInterruptionNs, passed / kDriftShare) ? within : 0;
+}
+
 void watch_for_interruptions(const Clock& clock) {
   // A thread whose turn is up loses the processor in these very calls, hence the second try.
   for (int tries = 0; tries < 2; ++tries) {
@@ -64,10 +75,10 @@ std::uint64_t take_interrupted_ns(const Clock& clock, std::uint64_t ns) {
   const Reading now = take_reading(clock);
   const Reading before = std::exchange(last_reading, now);
   if (now.waits != before.waits && now.suspensions == before.suspensions) return 0;
-  const std::uint64_t passed = clock.ns_between(before.wall, now.wall);
-  const auto ran = static_cast<std::uint64_t>(now.processor_ns - before.processor_ns);
-  const std::uint64_t lost = std::min(passed - std::min(ran, passed), ns);
-  return lost >= std::max(kShortestInterruptionNs, passed / kDriftShare) ? lost : 0;
+  return interrupted_ns({.passed = clock.ns_between(before.wall, now.wall),
+                         .ran = static_cast<std::uint64_t>(now.processor_ns - before.processor_ns),
+                         .interval = ns},
+                        static_cast<std::uint64_t>(clock.floor_ns()));
 }
 
 SuspensionWatch::SuspensionWatch() {

@@ -12,6 +12,17 @@ namespace chase {
 /// No shorter interruption can be told from the cost of looking for it.
 inline constexpr std::uint64_t kShortestInterruptionNs = 5'000;
 
+/// Nanoseconds between two readings of a thread's clocks, which end with an interval.
+struct Stretch {
+  std::uint64_t passed;    ///< By the clock.
+  std::uint64_t ran;       ///< By the thread's processor time.
+  std::uint64_t interval;  ///< It may begin before the first reading, or after it.
+};
+
+/// How much of the interval the thread was kept from running. It leaves the clock's `floor_ns`,
+/// which every interval takes.
+std::uint64_t interrupted_ns(const Stretch& stretch, std::uint64_t floor_ns);
+
 /// Must directly precede an interval on this thread.
 void watch_for_interruptions(const Clock& clock);
 
