@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -152,7 +153,7 @@ def test_a_component_is_found_exactly_when_its_dependencies_are(prefix, tmp_path
 
 
 def test_an_including_project_needs_only_zstd_and_gets_no_flags(tmp_path):
-    (tmp_path / "user.cpp").touch()
+    (tmp_path / "user.cpp").write_text("static_assert(__cplusplus >= 202002L);")
     configure(tmp_path, f"""
         add_subdirectory("{ROOT}" chase)
         add_library(user user.cpp)
@@ -162,5 +163,6 @@ def test_an_including_project_needs_only_zstd_and_gets_no_flags(tmp_path):
     (own,) = [entry["command"] for entry in commands if entry["file"].endswith("user.cpp")]
     flags = {word[:2] for word in own.split() if word[0] == "-" and not word.startswith("-std=")}
     assert flags == {"-I", "-o", "-c"}
+    subprocess.run([*shlex.split(own), "-fsyntax-only"], cwd=tmp_path / "build", check=True)
     others = [entry["command"] for entry in commands if entry["command"] != own]
     assert others and all("chase_query.dir" in command for command in others)

@@ -3,6 +3,7 @@
 import gzip
 import os
 import random
+import re
 import resource
 import struct
 import subprocess
@@ -273,16 +274,17 @@ def test_a_file_past_a_limit_or_short_of_its_promise_is_refused(refusal, tmp_pat
 
 
 # A recent libarchive sees the second itself, and has words of its own for it.
-@pytest.mark.parametrize("claimed, cause", [(2**31 + 1, "unpacks to over 2 GiB"),
-                                            (9, "larger than the")])
+@pytest.mark.parametrize("claimed, cause", [
+    (2**31 + 1, "unpacks to over 2 GiB"),
+    (9, "larger than the index says|larger than the declared entry size")])
 def test_an_archive_is_held_to_its_index(chase, tmp_path, claimed, cause):
     path = tmp_path / "room/room-map.zip"
     path.parent.mkdir()
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.map", b"." * MIB)
     path.write_bytes(path.read_bytes().replace(struct.pack("<I", MIB), struct.pack("<I", claimed)))
-    assert cause in chase("fetch", "rooms", "--base-url", tmp_path.as_uri(), code=3,
-                          preexec_fn=cap_memory).stderr
+    assert re.search(cause, chase("fetch", "rooms", "--base-url", tmp_path.as_uri(), code=3,
+                                  preexec_fn=cap_memory).stderr)
 
 
 def test_a_download_is_refused_by_its_size(chase, tmp_path):
