@@ -14,19 +14,17 @@
 namespace chase::report {
 namespace {
 
-void gather(const Panel& panel, bool of_x, std::vector<double>& values) {
-  for (const Rule& rule : panel.rules) values.push_back(of_x ? rule.x : rule.y);
-  for (const Series& series : panel.series) {
-    for (const Point& point : series.points) {
-      const Estimate& estimate = of_x ? point.x : point.y;
-      values.insert(values.end(), {estimate.value, estimate.low, estimate.high});
+std::vector<double> values_of(std::span<const Panel> panels, bool of_x) {
+  std::vector<double> values;
+  for (const Panel& panel : panels) {
+    for (const Rule& rule : panel.rules) values.push_back(of_x ? rule.x : rule.y);
+    for (const Series& series : panel.series) {
+      for (const Point& point : series.points) {
+        const Estimate& estimate = of_x ? point.x : point.y;
+        values.insert(values.end(), {estimate.value, estimate.low, estimate.high});
+      }
     }
   }
-}
-
-std::vector<double> all_values(const Figure& figure, bool of_x) {
-  std::vector<double> values;
-  for (const Panel& panel : figure.panels) gather(panel, of_x, values);
   return values;
 }
 
@@ -72,7 +70,7 @@ struct NameRoom {
 class Sheet {
  public:
   Sheet(const Figure& figure, bool on_page)
-      : figure_(figure), on_page_(on_page), y_(figure.y, all_values(figure, false), 7) {
+      : figure_(figure), on_page_(on_page), y_(figure.y, values_of(figure.panels, false), 7) {
     constexpr std::array<double, 3> kCellWidths{548, 400, 278};
     constexpr std::array<double, 3> kHeights{300, 210, 180};
     constexpr double kPageWidth = 360;
@@ -96,7 +94,7 @@ class Sheet {
     panel_width_ = (on_page ? kPageWidth - left_ : kCellWidths[columns_ - 1]) - gap_;
     for (const Panel& panel : figure.panels)
       title_height_ = std::max(title_height_, title_of(panel).height() + 12);
-    if (figure.shared_x) shared_x_.emplace(x_scale(all_values(figure, true)));
+    if (figure.shared_x) shared_x_.emplace(x_scale(figure.panels));
   }
 
   double left() const { return left_; }
@@ -130,8 +128,9 @@ class Sheet {
   // Bold letters are wider.
   Label title_of(const Panel& panel) const { return {panel.title, kTitleSize, cell_width() / 1.2}; }
 
-  Scale x_scale(std::vector<double> values) const {
-    return {figure_.x, std::move(values), std::clamp(static_cast<int>(panel_width_ / 50), 3, 8)};
+  Scale x_scale(std::span<const Panel> panels) const {
+    return {figure_.x, values_of(panels, true),
+            std::clamp(static_cast<int>(panel_width_ / 50), 3, 8)};
   }
 
   std::string panel_svg(const Panel& panel, std::size_t place, double top) const {
@@ -143,10 +142,8 @@ class Sheet {
                       .y_labels = place % columns_ == 0,
                       .scoped = on_page_,
                       .y_facet = figure_.y.facet};
-    std::vector<double> values;
-    gather(panel, true, values);
     const Label title = title_of(panel);
-    const Scale x = shared_x_ ? *shared_x_ : x_scale(std::move(values));
+    const Scale x = shared_x_ ? *shared_x_ : x_scale({&panel, 1});
     return title.svg(frame.left, frame.top - 5 - title.height() / 2, R"(font-weight="bold")") +
            plot_svg(panel, frame, x, y_);
   }
