@@ -60,9 +60,7 @@ options::Table batch_table(BatchOptions& batch) {
                   text("speed", batch.speed, "S", "its steps for each of a hunter's")};
   Table table;
   for (Option option : run_table(batch.race) + own) {
-    if (const std::string cause{refusal_of(option.name, batch.side)}; !cause.empty()) {
-      option.add = [cause](const Value& /*value*/) { throw std::invalid_argument(cause); };
-    }
+    option.refusal = refusal_of(option.name, batch.side);
     table = std::move(table) + Table{option};
   }
   return table;

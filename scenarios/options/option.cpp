@@ -82,6 +82,7 @@ bool Table::has(std::string_view name) const {
 
 void Table::give(std::string_view name, const std::vector<Value>& values) {
   Option& option = options_.at(std::ranges::find(options_, name, &Option::name) - options_.begin());
+  if (!option.refusal.empty()) throw OptionError(name, option.refusal);
   if (values.size() > 1 && option.count == Option::Count::one)
     throw OptionError(name, "it takes one value, but is given twice or more");
   option.clear();

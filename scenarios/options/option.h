@@ -80,6 +80,7 @@ struct Option {
   bool is_distinct = false;  ///< It needs one item or more, all different.
   std::string needed{};
   std::vector<std::string> excluded{};
+  std::string refusal{};  ///< If this caller cannot take it, why not.
   bool given = false;
 
   /// Its name in suites, in Python and in results: "max_rounds".

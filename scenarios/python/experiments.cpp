@@ -131,7 +131,9 @@ py::object report_on(const Path& runs, const py::object& progress, const py::dic
 
 void give_keywords(options::Table table, const py::dict& keywords) {
   std::vector<std::string> keys;
-  for (const options::Option& option : table) keys.push_back(option.key());
+  for (const options::Option& option : table) {
+    if (option.refusal.empty()) keys.push_back(option.key());
+  }
   for (const auto& [keyword, given] : keywords) {
     const py::object value = plain(given);
     auto key = keyword.cast<std::string>();

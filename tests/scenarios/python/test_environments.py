@@ -365,6 +365,14 @@ def test_an_option_that_cannot_work_is_refused(field, options, message):
         chase.ChaseBatch(field, **options)
 
 
+def test_an_unknown_option_is_told_only_those_that_work(field):
+    with pytest.raises(ValueError, match="choose from") as refusal:
+        chase.ChaseBatch(field, colour=3)
+    offered = set(str(refusal.value).rstrip(")").split("choose from ")[1].split(", "))
+    assert {"prey", "radius", "sight"} <= offered
+    assert not {"hunters", "seed", "csv", "rest"} & offered
+
+
 def test_a_bad_call_is_refused_and_moves_nothing(field):
     batch = chase.ChaseBatch(chase.build_database(chase.read_map(field)), 2)
     for call in lambda: batch.step([0, 0]), batch.state, lambda: batch.reset(mask=[True, False]):
