@@ -439,6 +439,11 @@ class WaitingLoop final : public SteppedChase {
     loop_.unless_a_hunter_fails([&] {
       if (loop_.begin()) reach_turn();
     });
+    state_.hunters = loop_.hunter_cells_;
+    state_.target_ids = loop_.target_ids_;
+    state_.environment = &loop_.environment_;
+    state_.result = &loop_.result_;
+    update_state();
   }
 
   void step() override {
@@ -454,22 +459,19 @@ class WaitingLoop final : public SteppedChase {
       loop_.show();
       reach_turn();
     });
-  }
-
-  ChaseState state() const override {
-    const bool hunters_wait = side_ == Side::hunters && !loop_.over_;
-    return {.over = loop_.over_,
-            .at_round_cap = cut_short(),
-            .rounds = rounds() - (hunters_wait ? 1 : 0),
-            .hunters = loop_.hunter_cells_,
-            .prey = loop_.prey_cells_,
-            .prey_ids = loop_.prey_ids_,
-            .target_ids = loop_.target_ids_,
-            .environment = &loop_.environment_,
-            .result = &loop_.result_};
+    update_state();
   }
 
  private:
+  void update_state() {
+    const bool hunters_wait = side_ == Side::hunters && !loop_.over_;
+    state_.over = loop_.over_;
+    state_.at_round_cap = cut_short();
+    state_.rounds = rounds() - (hunters_wait ? 1 : 0);
+    state_.prey = loop_.prey_cells_;
+    state_.prey_ids = loop_.prey_ids_;
+  }
+
   std::uint64_t rounds() const { return loop_.result_.rounds; }
 
   bool cut_short() const { return loop_.over_ && !loop_.prey_ids_.empty() && loop_.at_round_cap(); }

@@ -36,7 +36,10 @@ class SteppedChase {
   /// chase must not be over, and must not be stepped again after an exception.
   virtual void step() = 0;
 
-  virtual ChaseState state() const = 0;
+  const ChaseState& state() const { return state_; }
+
+ protected:
+  ChaseState state_;
 };
 
 /// Plays a chase up to the first turn of `side`, or to its end if that comes sooner. All but

@@ -17,9 +17,10 @@ class Random {
 
   /// Uniform in [0, bound). `bound` must be positive.
   std::uint64_t below(std::uint64_t bound) {
-    const std::uint64_t biased = -bound % bound;
     for (;;) {
-      if (const std::uint64_t draw = next(); draw >= biased) return draw % bound;
+      // The biased draws are fewer than `bound`, so the first test nearly always saves a division.
+      const std::uint64_t draw = next();
+      if (draw >= bound || draw >= -bound % bound) return draw % bound;
     }
   }
 

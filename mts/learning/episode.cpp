@@ -4,9 +4,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "mts/loop/environment.h"
-#include "mts/search/known_oracle.h"
-
 namespace chase::mts {
 namespace {
 
@@ -77,68 +74,54 @@ void Episode::start(const Start& start, std::uint64_t max_rounds) {
 }
 
 void Episode::step() {
-  if (!state_.over) {
+  if (!state_->over) {
     std::unique_ptr<SteppedChase> chase = std::move(chase_);  // an exception is the end of it
     chase->step();
     take_stock(std::move(chase));
   }
-  ended_ = state_.over;
+  ended_ = state_->over;
   const std::size_t captures = prey_caught() - std::exchange(captures_rewarded_, prey_caught());
   for (std::size_t i = 0; i < learners_.size(); ++i) {
     Learner& learner = learners_[i];
     const bool caught = side_ == Side::prey && !place_of_prey(i);
     if (side_ == Side::hunters) {
-      learner.cell = state_.hunters[i];
+      learner.cell = state_->hunters[i];
       learner.reward = static_cast<double>(captures);
     } else {
       learner.reward = caught && !learner.terminated ? -1 : 0;
     }
-    learner.terminated = caught || (ended_ && !state_.at_round_cap);
+    learner.terminated = caught || (ended_ && !state_->at_round_cap);
     learner.truncated = ended_ && !learner.terminated;
   }
 }
 
 // A prey that outlived a broken hunter would learn from that as from an escape.
 void Episode::take_stock(std::unique_ptr<SteppedChase> chase) {
-  state_ = chase->state();
-  if (state_.result->outcome == Outcome::hunter_failed) {
-    throw std::runtime_error("the hunter failed: " + state_.result->failure);
+  state_ = &chase->state();
+  if (state_->result->outcome == Outcome::hunter_failed) {
+    throw std::runtime_error("the hunter failed: " + state_->result->failure);
   }
   chase_ = std::move(chase);
 }
 
 const SearchGrid& Episode::grid() const {
-  return side_ == Side::hunters ? state_.environment->known() : state_.environment->truth();
+  return side_ == Side::hunters ? state_->environment->known() : state_->environment->truth();
 }
 
-std::optional<std::size_t> Episode::place_of_prey(std::size_t id) const {
-  const auto found = std::ranges::lower_bound(state_.prey_ids, id);
-  if (found == state_.prey_ids.end() || *found != id) return std::nullopt;
-  return found - state_.prey_ids.begin();
-}
-
-std::optional<Target> Episode::target_of(std::size_t member) const {
-  if (side_ == Side::prey) {
-    const auto estimate = [&](Cell hunter) {
-      return world_.grid().heuristic(learners_[member].cell, hunter);
-    };
-    return Target{std::ranges::min(state_.hunters, {}, estimate), true};
-  }
-  const std::optional<std::size_t> id = state_.target_ids[member];
-  const std::optional<std::size_t> place = id ? place_of_prey(*id) : std::nullopt;
-  if (!place) return std::nullopt;
-  return Target{state_.environment->guesses(state_.prey)[*place], state_.environment->sees(*place)};
+Cell Episode::nearest_hunter(Cell cell) const {
+  const auto estimate = [&](Cell hunter) { return world_.grid().heuristic(cell, hunter); };
+  return std::ranges::min(state_->hunters, {}, estimate);
 }
 
 Advice Episode::advise(std::size_t member) {
   const Cell self = learners_[member].cell;
   if (side_ == Side::hunters) {
     if (const std::optional<Target> target = target_of(member)) return route(self, target->cell);
-    return state_.prey.empty() ? Advice{.distance = 0} : Advice{};
+    return state_->prey.empty() ? Advice{.distance = 0} : Advice{};
   }
   Advice advice;
   Cell nearest = self;
-  for (const Cell hunter : state_.hunters) {
+  for (const Cell hunter : state_->hunters) {
     // From the hunter, which may leave a closed cell that the prey could not enter.
     const std::optional<double> distance = route(hunter, self).distance;
     if (!distance || (advice.distance && *advice.distance <= *distance)) continue;
@@ -154,7 +137,7 @@ Advice Episode::route(Cell from, Cell to) {
     if (database_ == nullptr) database_ = &world_.indexed_database();
     return {database_->first_move(from, to), database_->distance(from, to)};
   }
-  const Environment& environment = *state_.environment;
+  const Environment& environment = *state_->environment;
   if (!oracle_) {
     KnownOracle::Start start = environment.oracle_start();
     start.unexplored = start.unexplored && side_ == Side::hunters;

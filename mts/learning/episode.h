@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -7,12 +8,11 @@
 #include <span>
 #include <vector>
 
+#include "mts/loop/environment.h"
 #include "mts/stepped_chase.h"
 
 // Chases in which the caller plays one side; see docs/reference/environments.md.
 namespace chase::mts {
-
-class KnownOracle;
 
 /// One of the caller's side, as the last step left it.
 struct Learner {
@@ -64,15 +64,22 @@ class Episode {
 
   // The rest is only for one that has started.
 
-  const ChaseState& state() const { return state_; }
-  std::size_t prey_caught() const { return prey_.size() - state_.prey.size(); }
+  const ChaseState& state() const { return *state_; }
+  std::size_t prey_caught() const { return prey_.size() - state_->prey.size(); }
 
   /// The map as the learners know it.
   const SearchGrid& grid() const;
 
   /// A hunter's prey, or where to look for it, if it has one. For a prey, the hunter that would be
   /// nearest without walls.
-  std::optional<Target> target_of(std::size_t member) const;
+  std::optional<Target> target_of(std::size_t member) const {
+    if (side_ == Side::prey) return Target{nearest_hunter(learners_[member].cell), true};
+    const std::optional<std::size_t>& id = state_->target_ids[member];
+    const std::optional<std::size_t> place = id ? place_of_prey(*id) : std::nullopt;
+    if (!place) return std::nullopt;
+    const Environment& environment = *state_->environment;
+    return Target{environment.guesses(state_->prey)[*place], environment.sees(*place)};
+  }
 
   /// The way on grid() to a hunter's target, or from a prey to the hunter with the shortest way to
   /// it. Unless grid() is changeable, it reads the world's indexed database.
@@ -80,8 +87,14 @@ class Episode {
 
  private:
   void take_stock(std::unique_ptr<SteppedChase> chase);
-  std::optional<std::size_t> place_of_prey(std::size_t id) const;
+  Cell nearest_hunter(Cell cell) const;
   Advice route(Cell from, Cell to);
+
+  std::optional<std::size_t> place_of_prey(std::size_t id) const {
+    const auto found = std::ranges::lower_bound(state_->prey_ids, id);
+    if (found == state_->prey_ids.end() || *found != id) return std::nullopt;
+    return found - state_->prey_ids.begin();
+  }
 
   const World& world_;
   Side side_;
@@ -90,7 +103,7 @@ class Episode {
   Team<Hunter> hunters_;
   Team<Prey> prey_;
   std::unique_ptr<SteppedChase> chase_;
-  ChaseState state_;
+  const ChaseState* state_ = nullptr;  // the chase's
   bool ended_ = false;
   std::size_t captures_rewarded_ = 0;
   const Database* database_ = nullptr;
