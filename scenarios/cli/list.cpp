@@ -4,12 +4,10 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "agents/simulation/scene.h"
-#include "agents/world/scene_tables.h"
 #include "mts/registry.h"
 #include "scenarios/chases/chase_row.h"
 #include "scenarios/cli/commands.h"
-#include "scenarios/runs/scene_runner.h"
+#include "scenarios/runs/scene_catalogue.h"
 
 namespace chase::cli {
 namespace {
@@ -53,13 +51,6 @@ Json parameters_json(const std::vector<Parameter>& parameters) {
   return all;
 }
 
-template <class Entry>
-std::vector<Metric> metrics_of(const Entry& entry) {
-  return entry.metrics;
-}
-
-std::vector<Metric> metrics_of(const agents::SceneTable& /*table*/) { return {}; }
-
 std::vector<Metric> columns_of_chases() {
   std::vector<Metric> columns;
   for (const experiments::ChaseField& field : experiments::chase_fields()) {
@@ -85,7 +76,7 @@ Json entries_json(const std::vector<Entry>& entries) {
     Json& json = all.emplace_back(Json{{"name", entry.name},
                                        {"summary", entry.summary},
                                        {"parameters", parameters_json(entry.parameters)}});
-    if (!metrics_of(entry).empty()) json["metrics"] = metrics_json(metrics_of(entry));
+    if (!entry.metrics.empty()) json["metrics"] = metrics_json(entry.metrics);
   }
   return all;
 }
@@ -118,12 +109,27 @@ void print_entries(std::string_view heading, const std::vector<Entry>& entries, 
   for (const Entry& entry : entries) {
     rows.push_back({"  " + entry.name, entry.summary});
     for (const Parameter& each : entry.parameters) rows.push_back(parameter_row(each, style));
-    for (const Metric& metric : metrics_of(entry))
+    for (const Metric& metric : entry.metrics)
       rows.push_back({"    -> " + metric.name, metric.help});
   }
-  if (rows.empty()) return;
   print(fmt::format("{}:\n", heading));
   print_table(rows, 2);
+}
+
+void print_scenes(const experiments::SceneCatalogue& scenes) {
+  if (scenes.kinds.empty()) {
+    print("\nThis chase was built without scenes.\n");
+    return;
+  }
+  print_entries("\nKinds of scene", scenes.kinds, Style::key);
+  print_entries("\nTables of a scene", scenes.tables, Style::key);
+  Rows keys;
+  for (const Parameter& key : scenes.group_parameters)
+    keys.push_back(parameter_row(key, Style::key));
+  print("\nKeys of every [[group]]:\n");
+  print_table(keys, 2);
+  print_entries("\nBehaviours", scenes.behaviours, Style::key);
+  print_entries("\nStages, each a table of a scene", scenes.stages, Style::key);
 }
 
 struct ListCommand final : Command {
@@ -137,15 +143,16 @@ struct ListCommand final : Command {
   }
 
   ExitCode run(const options::Table& /*given*/) override {
+    const experiments::SceneCatalogue scenes = experiments::scene_catalogue();
     if (json) {
       print_json({{"hunters", entries_json(mts::hunter_registry().entries())},
                   {"prey", entries_json(mts::prey_registry().entries())},
                   {"chase_columns", metrics_json(columns_of_chases())},
-                  {"scene_kinds", entries_json(experiments::scene_kinds())},
-                  {"scene_tables", entries_json(agents::scene_tables())},
-                  {"group_parameters", parameters_json(agents::group_parameters())},
-                  {"behaviours", entries_json(agents::behaviour_registry().entries())},
-                  {"stages", entries_json(agents::stage_registry().entries())}});
+                  {"scene_kinds", entries_json(scenes.kinds)},
+                  {"scene_tables", entries_json(scenes.tables)},
+                  {"group_parameters", parameters_json(scenes.group_parameters)},
+                  {"behaviours", entries_json(scenes.behaviours)},
+                  {"stages", entries_json(scenes.stages)}});
       return ExitCode::done;
     }
     print_entries("Hunters", mts::hunter_registry().entries(), Style::suffix);
@@ -155,20 +162,7 @@ struct ListCommand final : Command {
       columns.push_back({"    -> " + column.name, column.help});
     print("\nColumns of the CSV of chases:\n");
     print_table(columns, 2);
-    if (experiments::scene_kinds().empty()) {
-      print("\nThis chase was built without scenes.\n");
-      return ExitCode::done;
-    }
-    print_entries("\nKinds of scene", experiments::scene_kinds(), Style::key);
-    print_entries("\nTables of a scene", agents::scene_tables(), Style::key);
-    Rows keys;
-    for (const Parameter& key : agents::group_parameters())
-      keys.push_back(parameter_row(key, Style::key));
-    print("\nKeys of every [[group]]:\n");
-    print_table(keys, 2);
-    print_entries("\nBehaviours", agents::behaviour_registry().entries(), Style::key);
-    print_entries("\nStages, each a table of a scene", agents::stage_registry().entries(),
-                  Style::key);
+    print_scenes(scenes);
     return ExitCode::done;
   }
 };

@@ -11,7 +11,7 @@
 #include "cpd/support/parallel.h"
 #include "scenarios/report/spellings.h"
 #include "scenarios/results/csv.h"
-#include "scenarios/runs/scene_runner.h"
+#include "scenarios/runs/scene_catalogue.h"
 
 namespace chase::report {
 namespace {
@@ -51,26 +51,36 @@ void add_variant(Scene& scene, Variant variant, bool ambiguous) {
   slot = std::move(variant);
 }
 
-void mark_shares(Scene& scene) {
-  constexpr double kBetween = 0.5;
-  constexpr double kOther = -1;
-  std::map<std::string, std::set<double>> seen;
+/// What one metric's values are like throughout a scene.
+struct Extent {
+  void add(double value) {
+    least = std::min(least, value);
+    most = std::max(most, value);
+    only_0_and_1 = only_0_and_1 && (value == 0 || value == 1);
+  }
+
+  bool is_binary() const { return only_0_and_1 && least < most; }
+  bool is_share() const { return least >= 0 && most <= 1 && (least == 0 || most == 1); }
+
+  double least = kUnbounded;
+  double most = -kUnbounded;
+  bool only_0_and_1 = true;
+};
+
+void mark_bounds(Scene& scene) {
+  std::map<std::string, Extent> extents;
   for (const Variant& variant : scene.variants) {
     for (const auto& [metric, sample] : variant.samples) {
-      std::set<double>& values = seen[metric];
-      for (const SceneTrial& trial : sample.trials) {
-        const bool between = trial.value > 0 && trial.value < 1;
-        values.insert(trial.value == 0 || trial.value == 1 ? trial.value
-                      : between                            ? kBetween
-                                                           : kOther);
-      }
+      Extent& extent = extents[metric];
+      for (const SceneTrial& trial : sample.trials) extent.add(trial.value);
     }
   }
   for (Variant& variant : scene.variants) {
     for (auto& [metric, sample] : variant.samples) {
-      const std::set<double>& values = seen[metric];
-      sample.binary = values == std::set{0.0, 1.0};
-      sample.share = !values.contains(kOther) && (values.contains(0) || values.contains(1));
+      const Extent& extent = extents[metric];
+      sample.binary = extent.is_binary();
+      if (extent.least == 0 || extent.is_share()) sample.least = 0;
+      if (extent.is_share()) sample.most = 1;
     }
   }
 }
@@ -78,7 +88,7 @@ void mark_shares(Scene& scene) {
 void estimate_means(std::vector<Scene>& scenes, const std::string& file) {
   std::vector<Sample*> samples;
   for (Scene& scene : scenes) {
-    mark_shares(scene);
+    mark_bounds(scene);
     for (Variant& variant : scene.variants) {
       sort_trials(variant.runs, file);
       for (auto& [name, sample] : variant.samples) samples.push_back(&sample);
@@ -92,9 +102,8 @@ void estimate_means(std::vector<Scene>& scenes, const std::string& file) {
         static_cast<std::size_t>(std::ranges::count(values, 1.0)), values.size()}};
     samples[i]->mean =
         samples[i]->binary ? experiments::rate_of(count) : experiments::mean_of(values).estimate;
-    if (!samples[i]->share) return;
     for (double* end : {&samples[i]->mean.low, &samples[i]->mean.high})
-      *end = std::clamp(*end, 0.0, 1.0);
+      *end = std::clamp(*end, samples[i]->least, samples[i]->most);
   });
 }
 
@@ -123,11 +132,12 @@ int prominence(const std::string& metric, const Scene& scene,
   };
   if (std::ranges::any_of(scene.variants, published)) return 0;
   if (std::ranges::any_of(figures, draws)) return 1;
-  const auto keeps = [&](const experiments::SceneKind& kind) {
+  static const auto kinds = experiments::scene_catalogue().kinds;
+  const auto keeps = [&](const experiments::SceneCatalogue::Entry& kind) {
     return kind.name == "agents" && std::ranges::count(kind.metrics, metric, &Metric::name) > 0;
   };
   const int steady = steadiness(metric, scene);
-  const bool bookkeeping = std::ranges::any_of(experiments::scene_kinds(), keeps);
+  const bool bookkeeping = std::ranges::any_of(kinds, keeps);
   return 2 + (steady == 2 ? 4 : 0) + (bookkeeping ? 2 : 0) + steady % 2;
 }
 

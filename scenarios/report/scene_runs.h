@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <map>
 #include <string>
 #include <vector>
@@ -16,12 +17,15 @@ struct SceneTrial {
   double value;
 };
 
+inline constexpr double kUnbounded = std::numeric_limits<double>::infinity();
+
 /// One metric in the finished runs of one variant.
 struct Sample {
   std::vector<SceneTrial> trials;  ///< Sorted for pairing.
   Estimate mean;
-  bool binary = false;  ///< In its scene, the metric takes the values 0 and 1, and no other.
-  bool share = false;   ///< There it stays from 0 to 1, and reaches one of these.
+  bool binary = false;         ///< In its scene, the metric takes the values 0 and 1, and no other.
+  double least = -kUnbounded;  ///< These two bound the mean's interval.
+  double most = kUnbounded;
 };
 
 struct Variant {

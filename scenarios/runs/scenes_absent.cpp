@@ -1,9 +1,8 @@
 // What the program asks of scenes, in a build with CHASE_AGENTS=OFF.
 #include <stdexcept>
 
-#include "agents/simulation/scene.h"
-#include "agents/world/scene_tables.h"
 #include "scenarios/runs/play_scene.h"
+#include "scenarios/runs/scene_catalogue.h"
 #include "scenarios/runs/scene_runner.h"
 
 namespace chase::experiments {
@@ -16,10 +15,7 @@ namespace {
 
 }  // namespace
 
-const std::vector<SceneKind>& scene_kinds() {
-  static const std::vector<SceneKind> none;
-  return none;
-}
+SceneCatalogue scene_catalogue() { return {}; }
 
 std::unique_ptr<SceneRunner> scene_runner(const Setting& /*scene*/, unsigned /*threads*/) {
   refuse_scenes();
@@ -36,28 +32,3 @@ void drive_robots(const Setting& /*file*/, std::uint64_t /*seed*/, unsigned /*th
 }
 
 }  // namespace chase::experiments
-
-// So `chase list` has nothing to show of them.
-namespace chase::agents {
-
-const std::vector<SceneTable>& scene_tables() {
-  static const std::vector<SceneTable> none;
-  return none;
-}
-
-const std::vector<Parameter>& group_parameters() {
-  static const std::vector<Parameter> none;
-  return none;
-}
-
-BehaviourRegistry& behaviour_registry() {
-  static BehaviourRegistry none("behaviour");
-  return none;
-}
-
-StageRegistry& stage_registry() {
-  static StageRegistry none("stage");
-  return none;
-}
-
-}  // namespace chase::agents

@@ -122,3 +122,12 @@ def test_a_scene_leads_with_a_metric_that_varies_and_a_share_keeps_its_range(cha
     result = report(chase, rows)
     assert result["verdicts"][0].startswith("terrain: share is")
     assert only(result["tables"]["summary"], variant="a")["mean_low"] == 0
+
+
+@pytest.mark.parametrize("least", [0, -0.01])
+def test_the_interval_of_a_count_stops_at_none(chase, least):
+    values = [least, 1, 1, 2, 3, 2, 1, 14]
+    rows = [scene_row("a", seed, breakups=value) for seed, value in enumerate(values)]
+    row = only(report(chase, rows)["tables"]["summary"], variant="a")
+    assert row["mean_low"] <= 0 and (row["mean_low"] == 0) == (least == 0)
+    assert row["mean_high"] > 2
