@@ -13,6 +13,9 @@ constexpr float kStill = 0.25F;
 // Of the radius. No distance counts as less.
 constexpr float kClosest = 0.1F;
 
+// Of the distance at which two bodies touch. Nearer than this, even those at rest repel.
+constexpr float kOverlapping = 0.99F;
+
 // The model has no bodies. Distances are shifted by what a body differs from the radius that the
 // forces suit, so that a lorry repels from its side and not from its middle.
 class SocialForce final : public Avoider {
@@ -36,7 +39,10 @@ class SocialForce final : public Avoider {
     for (std::size_t i = 0; i < around.count; ++i) {
       const bool seen = dot(heading, unit(around.offset_of(i))) >= kCosineOfView;
       const bool still = length_squared(around.velocity_of(i)) < square(kStill * around.speed);
-      force += from_other(around, i) * ((seen ? 1 : kWeightBehind) * (still ? eagerness : 1));
+      const bool inside = i < around.solid && length_squared(around.offset_of(i)) <
+                                                  square(kOverlapping * around.touch[i]);
+      force +=
+          from_other(around, i) * ((seen ? 1 : kWeightBehind) * (still && !inside ? eagerness : 1));
     }
     const Vec2 change = capped(force * step, around.max_change);
     return capped(stopped(around, around.velocity + change), around.max_speed);

@@ -59,7 +59,7 @@ class Covering final : public Behaviour {
 
   void world_changed(Simulation& simulation) override {
     rules_.reset(simulation);
-    if (trails_) trails_->reset(simulation);
+    if (trails_) trails_->carry_over(simulation);
   }
 
   void agent_joined(Simulation& simulation, AgentId id) override {

@@ -64,7 +64,7 @@ class GoalSearching final : public Behaviour {
 
   void world_changed(Simulation& simulation) override {
     rules_.reset(simulation);
-    if (trails_) trails_->reset(simulation);
+    if (trails_) trails_->carry_over(simulation);
   }
 
   void agent_joined(Simulation& simulation, AgentId id) override {
@@ -83,7 +83,8 @@ class GoalSearching final : public Behaviour {
   std::size_t cut_off(const Simulation& simulation) const override {
     const Agents& agents = simulation.agents();
     return std::ranges::count_if(present_members(simulation, group_), [&](AgentId id) {
-      return arrived_[agents.rank[id]] == 0 && !agents.route[id].unreachable() &&
+      return arrived_[agents.rank[id]] == 0 && agents.led[id] == 0 &&
+             !agents.route[id].unreachable() &&
              !has_way(simulation, group_, agents.place(id), goal_);
     });
   }

@@ -18,15 +18,43 @@ std::vector<Parameter> Trails::parameters(std::vector<Parameter> others) {
 }
 
 Trails::Trails(const Simulation& simulation, GroupId group, const Options& options)
-    : group_(group), options_(options), radius_(simulation.group(group).plan.radius) {
-  reset(simulation);
-}
+    : group_(group),
+      options_(options),
+      radius_(simulation.group(group).plan.radius),
+      roadmap_(&simulation.roadmap_of(group)),
+      walkers_(simulation.group(group).members.size()),
+      weights_(roadmap_->graph().arcs().size(), 1),
+      drawn_(weights_.size()) {}
 
-void Trails::reset(const Simulation& simulation) {
-  walkers_.assign(simulation.group(group_).members.size(), {});
-  weights_.assign(simulation.roadmap_of(group_).graph().arcs().size(), 1);
-  end_ = kNoNode;
+void Trails::carry_over(const Simulation& simulation) {
+  const Roadmap& old = *std::exchange(roadmap_, &simulation.roadmap_of(group_));
+  const auto is_lost = [&](NodeId node) {
+    return node >= roadmap_->node_count() || roadmap_->place(node).at != old.place(node).at;
+  };
+  const auto is_cut = [&](NodeId tail, NodeId head) {
+    return is_lost(tail) || is_lost(head) ||
+           std::ranges::count(roadmap_->graph().arcs_from(tail), head, &Arc::head) == 0;
+  };
+  const std::vector<float> before =
+      std::exchange(weights_, std::vector<float>(roadmap_->graph().arcs().size(), 1));
+  for (const Arc& arc : old.graph().arcs()) {
+    if (is_cut(arc.tail, arc.head)) continue;
+    weights_[roadmap_->arc_between(arc.tail, arc.head)] = std::max(before[old.id_of(arc)], 1.0F);
+  }
   drawn_.assign(weights_.size(), 0);
+
+  for (Walker& walker : walkers_) {
+    if (is_cut(walker.before, walker.node)) walker = {};
+    std::vector<NodeId>& trail = walker.trail;
+    const auto cut = std::adjacent_find(trail.rbegin(), trail.rend(), is_cut);
+    if (cut != trail.rend()) trail.erase(trail.begin(), std::prev(cut.base()));
+  }
+
+  end_ = kNoNode;
+  std::erase_if(good_, is_lost);
+  // The goal may now be attached to another node.
+  for (std::size_t i = 0; i < good_.size() && end_ == kNoNode; ++i) mark_way({good_[i]}, goal_);
+  for (const NodeId node : good_) mark(node);
 }
 
 Vec2 Trails::walk(const Simulation& simulation, Turn& turn) {
@@ -104,30 +132,33 @@ void Trails::extend_trail(const Roadmap& roadmap, Walker& walker) {
 }
 
 void Trails::mark_good(const Simulation& simulation, AgentId id, Place goal) {
-  std::vector<NodeId> way = walkers_[simulation.agents().rank[id]].trail;
-  const Roadmap& roadmap = simulation.roadmap_of(group_);
-  const NodeId end = roadmap.attach(goal, radius_ / 2);
-  if (way.empty() || end == kNoNode || !roadmap.connected(way.back(), end)) return;
+  mark_way(walkers_[simulation.agents().rank[id]].trail, goal);
+}
+
+void Trails::mark_way(std::vector<NodeId> way, Place goal) {
+  const NodeId end = roadmap_->attach(goal, radius_ / 2);
+  if (way.empty() || end == kNoNode || !roadmap_->connected(way.back(), end)) return;
   goal_ = goal;
   end_ = end;
-  // It has only seen the goal, and will yet walk the rest.
-  while (const auto arc = roadmap.oracle().first_move(way.back(), end)) way.push_back(arc->head);
-  // A node's lightest link is lighter than any link into it, so the weights fall to the goal.
+  // The goal is only in sight, and the walker will yet walk the rest.
+  while (const auto arc = roadmap_->oracle().first_move(way.back(), end)) way.push_back(arc->head);
   std::ranges::reverse(way);
   for (const NodeId node : way) {
-    float least = node == end ? kWeightAtTheGoal : 0;
-    for (const Arc& arc : roadmap.graph().arcs_from(node)) {
-      least = std::min(least, weights_[roadmap.id_of(arc)]);
-    }
-    lower_ways_to(roadmap, node, least);
+    mark(node);
+    if (std::ranges::count(good_, node) == 0) good_.push_back(node);
   }
 }
 
-void Trails::lower_ways_to(const Roadmap& roadmap, NodeId node, float weight) {
-  for (const Arc& arc : roadmap.graph().arcs_from(node)) {
-    const float span = distance(roadmap.place(node).at, roadmap.place(arc.head).at) / radius_;
-    float& own = weights_[roadmap.arc_between(arc.head, node)];
-    own = std::min(own, weight + span);
+// A node's lightest link is lighter than any link into it, so the weights fall to the goal.
+void Trails::mark(NodeId node) {
+  const std::span<const Arc> arcs = roadmap_->graph().arcs_from(node);
+  float least = node == end_ ? kWeightAtTheGoal : 0;
+  for (const Arc& arc : arcs) least = std::min(least, weights_[roadmap_->id_of(arc)]);
+  if (least == 0) return;  // its way is cut
+  for (const Arc& arc : arcs) {
+    const float span = distance(roadmap_->place(node).at, roadmap_->place(arc.head).at) / radius_;
+    float& own = weights_[roadmap_->arc_between(arc.head, node)];
+    own = std::min(own, least + span);
   }
 }
 

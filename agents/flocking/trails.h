@@ -19,8 +19,9 @@ class Trails {
 
   Trails(const Simulation& simulation, GroupId group, const Options& options);
 
-  /// Forgets everything, as for a new roadmap.
-  void reset(const Simulation& simulation);
+  /// For a changed world. The links that are left keep their weights, and good ways stay marked as
+  /// far as they still lead to the goal.
+  void carry_over(const Simulation& simulation);
 
   /// For a walker that has joined the group.
   void renew(std::uint32_t rank) { renew_entries(rank, walkers_); }
@@ -50,7 +51,8 @@ class Trails {
     std::vector<NodeId> trail{};
   };
 
-  void lower_ways_to(const Roadmap& roadmap, NodeId node, float weight);
+  void mark_way(std::vector<NodeId> way, Place goal);
+  void mark(NodeId node);
   void add_weight(ArcId arc, float gain);
   NodeId pick(const Roadmap& roadmap, const Walker& walker, Random& random) const;
   void add_weight(const Roadmap& roadmap, NodeId one, NodeId other, float gain);
@@ -59,9 +61,11 @@ class Trails {
   GroupId group_;
   Options options_;
   float radius_;
+  const Roadmap* roadmap_;  // which the ids below are of
   std::vector<Walker> walkers_;
   std::vector<float> weights_;
-  NodeId end_ = kNoNode;  // of all good ways, from which the goal is in a straight line
+  std::vector<NodeId> good_;  // each once, and after a node by which it leads to the goal
+  NodeId end_ = kNoNode;      // of all good ways, from which the goal is in a straight line
   Place goal_;
   mutable std::vector<float> drawn_;  // so that a frame holds only changes
 };

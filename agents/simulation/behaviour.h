@@ -47,7 +47,8 @@ class Part {
   /// The place for all that agents share: messages, captures, weights.
   virtual void after_step(Simulation& /*simulation*/) {}
 
-  /// An obstacle has come or gone. Forget all ids of nodes and arcs; weights are reset.
+  /// An obstacle has come or gone. Arcs have new ids, nodes may, and a group's ArcWeights are
+  /// reset. The old roadmaps last until this returns.
   virtual void world_changed(Simulation& /*simulation*/) {}
 
   /// A host program has moved an agent of any group, or given it another radius or speed.
@@ -57,6 +58,10 @@ class Part {
   virtual void agent_removed(Simulation& /*simulation*/, AgentId /*id*/) {}
 
   virtual Status status(const Simulation& /*simulation*/) const { return Status::indifferent; }
+
+  /// How many agents have no way to the goal that it gives them, though their routes do not show
+  /// it.
+  virtual std::size_t cut_off(const Simulation& /*simulation*/) const { return 0; }
 
   /// Called at the end, and during the run for a series.
   virtual void report(const Simulation& /*simulation*/, Report& /*report*/) const {}
@@ -91,9 +96,6 @@ class Behaviour : public Part {
   /// Whether decide() gives the present velocity changed by a step of forces, those of walls among
   /// them, as for a boid.
   virtual bool has_inertia() const { return false; }
-
-  /// How many agents have no way to the group's goal, though no route of theirs shows it.
-  virtual std::size_t cut_off(const Simulation& /*simulation*/) const { return 0; }
 
   /// An agent has joined the group, with an id and a rank that are new or were a removed one's; see
   /// renew_entries(). An exception refuses it, as this default does.

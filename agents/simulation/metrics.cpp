@@ -79,9 +79,10 @@ std::vector<double> Simulation::plain_metrics() const {
   own.set("steps", steps_);
   own.set("time", time());
   own.set("overlapping_starts", static_cast<double>(overlapping_starts_));
-  std::size_t unreachable = std::ranges::count_if(
-      order_, [&](AgentId id) { return agents_.present(id) && agents_.route[id].unreachable(); });
-  for (const Group& group : groups_) unreachable += group.behaviour->cut_off(*this);
+  std::size_t unreachable = std::ranges::count_if(order_, [&](AgentId id) {
+    return agents_.present(id) && agents_.led[id] == 0 && agents_.route[id].unreachable();
+  });
+  for_each_part([&](const Part& part) { unreachable += part.cut_off(*this); });
   own.set("unreachable", static_cast<double>(unreachable));
   own.set("stuck", static_cast<double>(stuck_watch_->count(*this)));
   report_effort(effort(), own);

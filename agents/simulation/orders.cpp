@@ -55,19 +55,39 @@ void Orders::adjust(Simulation& simulation) {
       Order& order = orders_[id];
       if (std::exchange(order.group, agents.group[id]) != agents.group[id]) order.plan_again();
       agents.chosen[id] = agents.preferred[id] =
-          order.route.has_goal() ? velocity_along(simulation, id, order.route, worker)
-                                 : capped(order.velocity, agents.max_speed[id]);
+          order.route.has_goal() && !is_at_rest(simulation, id)
+              ? velocity_along(simulation, id, order.route, worker)
+              : capped(order.velocity, agents.max_speed[id]);
       agents.follows_route[id] = 0;
       agents.gaze[id] = {};
     }
   });
 }
 
+bool Orders::is_sent(const Agents& agents, AgentId id) const {
+  return agents.led[id] != 0 && agents.present(id) && orders_[id].route.has_goal();
+}
+
+bool Orders::is_at_rest(const Simulation& simulation, AgentId id) const {
+  const Order& order = orders_[id];
+  return order.arrived && rests(simulation, id, order.route.goal, simulation.agents().radius[id]);
+}
+
+void Orders::after_step(Simulation& simulation) {
+  const Agents& agents = simulation.agents();
+  for (AgentId id = 0; id < orders_.size(); ++id) {
+    Order& order = orders_[id];
+    if (order.arrived || !is_sent(agents, id)) continue;
+    order.arrived = has_reached(simulation, id, order.route.goal, agents.radius[id]) ||
+                    order.approach.is_crowded_out(simulation, id, order.route, agents.radius[id]);
+  }
+}
+
 Status Orders::status(const Simulation& simulation) const {
   const Agents& agents = simulation.agents();
   for (AgentId id = 0; id < orders_.size(); ++id) {
     const Route& route = orders_[id].route;
-    if (agents.led[id] != 0 && agents.present(id) && route.has_goal() && !route.unreachable() &&
+    if (is_sent(agents, id) && !route.unreachable() && !is_at_rest(simulation, id) &&
         !has_reached(simulation, id, route.goal, agents.radius[id])) {
       return Status::busy;
     }
@@ -75,12 +95,23 @@ Status Orders::status(const Simulation& simulation) const {
   return Status::indifferent;
 }
 
+std::size_t Orders::cut_off(const Simulation& simulation) const {
+  std::size_t count = 0;
+  for (AgentId id = 0; id < orders_.size(); ++id) {
+    if (is_sent(simulation.agents(), id) && orders_[id].route.unreachable()) ++count;
+  }
+  return count;
+}
+
 void Orders::world_changed(Simulation& /*simulation*/) {
   for (Order& order : orders_) order.plan_again();
 }
 
 void Orders::agent_changed(Simulation& /*simulation*/, AgentId id) {
-  if (id < orders_.size()) orders_[id].plan_again();
+  if (id >= orders_.size()) return;
+  orders_[id].plan_again();
+  orders_[id].approach = {};
+  orders_[id].arrived = false;
 }
 
 }  // namespace chase::agents

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "agents/simulation/simulation.h"
+#include "agents/simulation/settling.h"
 
 namespace chase::agents {
 
@@ -22,7 +22,9 @@ class Orders final : public Stage {
 
   Phase phase() const override { return Phase::orders; }
   void adjust(Simulation& simulation) override;
+  void after_step(Simulation& simulation) override;
   Status status(const Simulation& simulation) const override;
+  std::size_t cut_off(const Simulation& simulation) const override;
   void world_changed(Simulation& simulation) override;
   void agent_changed(Simulation& simulation, AgentId id) override;
 
@@ -31,6 +33,8 @@ class Orders final : public Stage {
     Vec2 velocity{};  // if the route has no goal
     Route route{};
     GroupId group = 0;  // whose roadmap the route is on
+    Approach approach{};
+    bool arrived = false;
 
     void plan_again() {
       if (route.has_goal()) route.go_to(route.goal);
@@ -38,6 +42,8 @@ class Orders final : public Stage {
   };
 
   void give(Simulation& simulation, AgentId id, Order order);
+  bool is_sent(const Agents& agents, AgentId id) const;
+  bool is_at_rest(const Simulation& simulation, AgentId id) const;
 
   std::vector<Order> orders_;  // by id; only those of agents that are led count
 };

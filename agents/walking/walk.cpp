@@ -20,38 +20,6 @@ bool would_touch(const Simulation& simulation, AgentId id, Place place, AgentId 
          agents.level_with(id, place.surface, simulation.world().height_at(place), other);
 }
 
-// Whether another body leaves an agent no room at its goal. Once it is nearly there, so does one
-// that leaves it no elbow room.
-bool goal_is_taken(const Simulation& simulation, AgentId id, Place goal) {
-  constexpr float kElbowRoom = 1.25F;
-  const Agents& agents = simulation.agents();
-  const float radius = agents.radius[id];
-  const float room =
-      length_squared(goal.at - agents.position[id]) < square(radius) ? kElbowRoom : 1;
-  bool taken = false;
-  simulation.neighbours().for_each_near(
-      goal.at, (radius + simulation.largest_radius()) * room, [&](const Neighbour& other) {
-        taken =
-            taken || (other.id != id && agents.level_with(id, other.id) &&
-                      other.distance_squared < square((radius + agents.radius[other.id]) * room));
-      });
-  return taken;
-}
-
-// Whether an agent has come up against one that rests between it and its goal.
-bool meets_one_at_rest(const Simulation& simulation, AgentId id, Vec2 goal) {
-  const Agents& agents = simulation.agents();
-  const float reach = 3 * agents.radius[id];
-  bool meets = false;
-  simulation.neighbours().for_each_near(
-      agents.position[id], reach + simulation.largest_radius(), [&](const Neighbour& other) {
-        meets = meets || (agents.preferred[other.id] == Vec2{} && agents.level_with(id, other.id) &&
-                          other.distance_squared < square(reach + agents.radius[other.id]) &&
-                          dot(other.offset, goal - agents.position[id]) > 0);
-      });
-  return meets;
-}
-
 // For how many a pattern is laid out. Those who join later take the same places in turn.
 std::size_t pattern_count(const Group& group) {
   return group.plan.count > 0 ? group.plan.count : group.members.size();
@@ -100,40 +68,9 @@ Walk::Walk(const GroupContext& context, const Arguments& arguments)
 Vec2 Walk::decide(const Simulation& simulation, Turn& turn) {
   if (!goals_) return heading_ * simulation.agents().speed[turn.id];
   const Walker& walker = walkers_[turn.id];
-  return walker.phase == Phase::arrived && rests(simulation, turn.id, walker)
+  return walker.phase == Phase::arrived && rests(simulation, turn.id, walker.goal, arrival_)
              ? Vec2{}
              : simulation.follow(turn);
-}
-
-// One who has arrived goes back to its place if it is pushed off, but fights nobody for it.
-bool Walk::rests(const Simulation& simulation, AgentId id, const Walker& walker) const {
-  constexpr float kOnTheSpot = 1e-3F;
-  const Agents& agents = simulation.agents();
-  const float away = distance(agents.position[id], walker.goal.at);
-  return away < kOnTheSpot * agents.radius[id] ||
-         (away < huddle(simulation, id) && goal_is_taken(simulation, id, walker.goal));
-}
-
-// How far from a goal those at rest could reach, if all agents had that one.
-float Walk::huddle(const Simulation& simulation, AgentId id) const {
-  const Agents& agents = simulation.agents();
-  return arrival_ + 4 * agents.radius[id] * std::sqrt(static_cast<float>(agents.size()));
-}
-
-// Where many have one goal, few can get near it. The rest arrive when they can get no nearer.
-bool Walk::is_crowded_out(const Simulation& simulation, AgentId id, Walker& walker) const {
-  constexpr float kPatience = 15;  // in the times that it takes to walk one radius
-  const Agents& agents = simulation.agents();
-  const float away = distance(agents.position[id], walker.goal.at);
-  if (away < walker.nearest - agents.radius[id]) {
-    walker.nearest = away;
-    walker.neared_at = simulation.time();
-  }
-  return (simulation.time() - walker.neared_at) * agents.speed[id] >
-             kPatience * agents.radius[id] &&
-         away < huddle(simulation, id) && agents.route[id].state == Route::State::direct &&
-         goal_is_taken(simulation, id, walker.goal) &&
-         meets_one_at_rest(simulation, id, walker.goal.at);
 }
 
 void Walk::after_step(Simulation& simulation) {
@@ -184,7 +121,7 @@ void Walk::agent_changed(Simulation& simulation, AgentId id) {
   Walker& walker = walkers_[id];
   // One who is carried off its goal has a new trip.
   if (goals_ && walker.phase == Phase::arrived && agents.present(id) &&
-      !has_reached(simulation, id, walker.goal, huddle(simulation, id))) {
+      !has_reached(simulation, id, walker.goal, huddle(simulation, id, arrival_))) {
     walker = {agents.place(id), walker.goal, simulation.time(), Phase::walking};
     ++unfinished_;
     busy_ = true;
@@ -204,7 +141,7 @@ bool Walk::keep_goal_free(Simulation& simulation, AgentId id) {
       simulation.navigator_for(id).roadmap(), 0, 1, agents.radius[id], agents.random[id]);
   if (!place) return false;
   walker.goal = *place;
-  walker.nearest = kInfinity;
+  walker.approach = {};
   agents.route[id].go_to(*place);
   return true;
 }
@@ -254,10 +191,10 @@ void Walk::set_out(Simulation& simulation, AgentId id, Walker& walker) {
 }
 
 bool Walk::has_arrived(const Simulation& simulation, AgentId id, Walker& walker, bool near) const {
-  constexpr std::uint32_t kStepsBetweenChecks = 8;
-  const bool checks_crowding = then_ == Then::stay && simulation.steps() % kStepsBetweenChecks == 0;
-  return goals_ && ((near && is_there(simulation, id, walker)) ||
-                    (checks_crowding && is_crowded_out(simulation, id, walker)));
+  if (!goals_) return false;
+  if (near && is_there(simulation, id, walker)) return true;
+  return then_ == Then::stay &&
+         walker.approach.is_crowded_out(simulation, id, simulation.agents().route[id], arrival_);
 }
 
 // For one who is near its goal, or in the box round an exit.

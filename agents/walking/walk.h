@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "agents/simulation/goals.h"
+#include "agents/simulation/settling.h"
 
 namespace chase::agents {
 
@@ -46,8 +47,7 @@ class Walk final : public Behaviour {
     Place goal{};
     float since = 0;  // when it set out, or is due to
     Phase phase = Phase::arrived;
-    float nearest = kInfinity;  // that it has been to its goal, to within a radius
-    float neared_at = 0;
+    Approach approach{};
   };
 
   void enter(Simulation& simulation, AgentId id, Walker& walker);
@@ -55,9 +55,6 @@ class Walk final : public Behaviour {
   bool keep_goal_free(Simulation& simulation, AgentId id);
   bool has_arrived(const Simulation& simulation, AgentId id, Walker& walker, bool near) const;
   bool is_there(const Simulation& simulation, AgentId id, const Walker& walker) const;
-  bool is_crowded_out(const Simulation& simulation, AgentId id, Walker& walker) const;
-  bool rests(const Simulation& simulation, AgentId id, const Walker& walker) const;
-  float huddle(const Simulation& simulation, AgentId id) const;
   void arrive(Simulation& simulation, AgentId id, Walker& walker);
 
   GroupId group_;

@@ -415,11 +415,37 @@ TEST(GoalSearch, WeightsAloneBringAllToAGoalThatOneHasFound) {
   EXPECT_LT(SceneRun(shipped_scene("goal-search", plain)).finish().metric("boids_arrived"), 25);
 }
 
+// From each, the lightest links must lead to the goal.
+int count_marked_nodes(const Trails& trails, const Roadmap& roadmap, Place goal) {
+  const auto weight = [&](const Arc& arc) { return trails.weight(roadmap.id_of(arc)); };
+  const auto lightest = [&](NodeId node) -> const Arc& {
+    return *std::ranges::min_element(roadmap.graph().arcs_from(node), {}, weight);
+  };
+  const NodeId end = roadmap.attach(goal, 0.25F);
+  int marked = 0;
+  for (NodeId first = 0; first < roadmap.node_count(); ++first) {
+    if (roadmap.graph().arcs_from(first).empty() || weight(lightest(first)) > 0) continue;
+    ++marked;
+    NodeId node = first;
+    for (std::size_t hop = 0; node != end && hop < roadmap.node_count(); ++hop)
+      node = lightest(node).head;
+    EXPECT_EQ(node, end) << first;
+  }
+  return marked;
+}
+
 TEST(GoalSearch, TheLightestLinksLeadFromAnyMarkedNodeToTheGoal) {
-  SceneRun running(scene_text(kCup, {"group.boids.behaviour=search", "group.boids.sight=1"}));
+  // A wall cuts the ways for a while, and then a post stands by the goal.
+  SceneRun running(scene_text(R"(
+    step = 1
+    roadmap.nodes = 200
+    group = { behaviour = "stand", count = 3, start.box = [1, 1, 5, 39], radius = 0.5 }
+    [world]
+    size = [60, 40]
+    obstacle = [{ box = [30, 0, 31, 39], appears = 1, vanishes = 2 },
+                { box = [46, 14, 51, 26], appears = 3 }])"));
   Simulation& simulation = running.simulation;
   Agents& agents = simulation.agents();
-  const Roadmap& roadmap = simulation.roadmap();
   const Place goal{{52, 20}};
   Trails trails(simulation, 0, {});
   Budget budget{Limit{}};
@@ -440,21 +466,19 @@ TEST(GoalSearch, TheLightestLinksLeadFromAnyMarkedNodeToTheGoal) {
     }
     trails.mark_good(simulation, id, goal);
   }
-  const auto weight = [&](const Arc& arc) { return trails.weight(roadmap.id_of(arc)); };
-  const auto lightest = [&](NodeId node) -> const Arc& {
-    return *std::ranges::min_element(roadmap.graph().arcs_from(node), {}, weight);
-  };
-  const NodeId end = roadmap.attach(goal, 0.25F);
-  int marked = 0;
-  for (NodeId first = 0; first < roadmap.node_count(); ++first) {
-    if (roadmap.graph().arcs_from(first).empty() || weight(lightest(first)) > 0) continue;
-    ++marked;
-    NodeId node = first;
-    for (std::size_t hop = 0; node != end && hop < roadmap.node_count(); ++hop)
-      node = lightest(node).head;
-    EXPECT_EQ(node, end) << first;
+  for (AgentId id = 0; id < 3; ++id)
+    simulation.put(id, {{2, 5.0F + 10.0F * static_cast<float>(id)}});
+  std::vector<int> marked;
+  for (int version = 0; version < 4; ++version) {
+    marked.push_back(count_marked_nodes(trails, simulation.roadmap(), goal));
+    simulation.step();
+    trails.carry_over(simulation);
   }
-  EXPECT_GT(marked, 30);
+  EXPECT_GT(marked[0], 30);
+  EXPECT_GT(marked[1], 0);
+  EXPECT_LT(marked[1], marked[0]);
+  EXPECT_GE(marked[2], marked[0]);
+  EXPECT_GT(marked[3], 0);
 }
 
 TEST(GoalSearch, BoidsThatKnowTheGoalWaitForADoorToOpen) {

@@ -714,6 +714,94 @@ TEST(ChangedBodies, ARunGoesOnUntilOneWhoIsMovedOrSentIsThere) {
   EXPECT_NEAR(scene.agent(0).velocity.x, 1.34, 1e-3);
 }
 
+TEST(ChangedBodies, ThatOverlapAndStandPartUnderEachAvoider) {
+  for (const char* method : {"orca", "rvo", "social-force"}) {
+    for (const float x : {5.0F, 5.1F, 5.35F}) {
+      LiveScene scene = scene_of(
+          "world.size = [20, 10]\ngroup = { name = 'a', behaviour = 'stand', start = [5, 5] }",
+          {concat("avoidance.method=", method)});
+      scene.add_agent("a", {x, 5});
+      advance(scene, 100);
+      EXPECT_GT(apart(scene.agent(0).position, scene.agent(1).position), 0.39) << method << x;
+    }
+  }
+}
+
+TEST(Orders, ThoseSentToOnePointSettleRoundIt) {
+  for (const char* method : {"orca", "rvo", "social-force"}) {
+    for (const std::size_t count : {2, 3, 10, 30}) {
+      SCOPED_TRACE(concat(method, ", ", count));
+      LiveScene scene = scene_of(
+          "world.size = [20, 10]\ngroup = { behaviour = 'walk', start.box = [1, 1, 5, 9], "
+          "goal.box = [1, 1, 5, 9], count = " +
+              std::to_string(count) + " }",
+          {concat("avoidance.method=", method)});
+      while (!scene.over()) scene.step();
+      const double sent_at = scene.time();
+      for (std::size_t i = 0; i < count; ++i) ASSERT_TRUE(scene.send(i, {15, 5}));
+      while (!scene.over()) scene.step();
+      EXPECT_LT(scene.time() - sent_at, 60);
+      advance(scene, 300);
+      for (std::size_t i = 0; i < count; ++i) {
+        EXPECT_LT(apart(scene.agent(i).velocity, {}), 0.05);
+        EXPECT_LT(apart(scene.agent(i).position, {15, 5}), 0.2 + 0.8 * std::sqrt(count));
+      }
+    }
+  }
+}
+
+TEST(Orders, SayWhetherAnAgentIsUnreachableInPlaceOfItsBehaviour) {
+  LiveScene scene = scene_of(kCrossing);
+  const auto unreachable = [&] {
+    advance(scene, 3);
+    return scene.metrics().at("unreachable");
+  };
+  ASSERT_TRUE(scene.send(0, {17, 9}));
+  const std::size_t wall = scene.add_obstacle({.shape = Box{{9, 0}, {11, 12}}});
+  EXPECT_EQ(unreachable(), 1);
+  ASSERT_TRUE(scene.send(0, {3, 9}));
+  EXPECT_EQ(unreachable(), 0);
+  scene.move_obstacle(wall, {5, 0});
+  scene.release(0);
+  EXPECT_EQ(unreachable(), 1);
+
+  LiveScene idle = scene_of(kCrossing, {"group.a.goal=[3,3]"});
+  ASSERT_TRUE(idle.send(0, {17, 9}));
+  idle.add_obstacle({.shape = Box{{9, 0}, {11, 12}}});
+  idle.step();
+  EXPECT_EQ(idle.metrics().at("unreachable"), 1);
+}
+
+TEST(ChangedObstacles, ThatComeAndGoDoNotMakeAFlockForget) {
+  const std::string scenery = R"(
+    world = { size = [20, 10], obstacle = { box = [10, 2, 11, 10] } }
+    steps = 3000
+    [[group]]
+    count = 10
+    sight = 3
+    start.box = [1, 1, 8, 9]
+  )";
+  // In a corner; across the way to the goal; and beside it.
+  for (const Box box :
+       {Box{{19.8F, 0}, {20, 0.2F}}, Box{{13, 3}, {15, 4}}, Box{{17, 6}, {19, 7.5F}}}) {
+    for (const char* task : {"behaviour = 'search'\ngoal = [18, 8]", "behaviour = 'cover'"}) {
+      SCOPED_TRACE(task);
+      LiveScene scene = scene_of(scenery + task, {"roadmap.nodes=200"});
+      while (!scene.over()) {
+        advance(scene, 20);
+        try {
+          const std::size_t obstacle = scene.add_obstacle({.shape = box});
+          advance(scene, 20);
+          scene.remove_obstacle(obstacle);
+        } catch (const NoRoom&) {
+          continue;  // a boid is in the way
+        }
+      }
+      EXPECT_LT(scene.time(), 150);
+    }
+  }
+}
+
 TEST(ChangedBodies, TakeTheNearestDoorThatTheyFit) {
   // Doors of 0.25, 0.7 and 2 lie at y = 2, 5 and 10.
   const std::string doors =
