@@ -95,6 +95,13 @@ bool has_ties_to_break(const Team<Hunter>& hunters, const Rules& rules) {
 // For each hunter, the rounds that each of its decisions forfeited.
 using Forfeits = std::vector<std::vector<std::uint64_t>>;
 
+// A longer play goes back through the list, since its last decisions are most like the list's last.
+std::uint64_t nth_forfeit(const std::vector<std::uint64_t>& forfeits, std::size_t n) {
+  if (forfeits.empty()) return 0;
+  const std::size_t place = n % (2 * forfeits.size());
+  return forfeits[std::min(place, 2 * forfeits.size() - 1 - place)];
+}
+
 // The rounds of one chase.
 class ChaseLoop {
  public:
@@ -226,8 +233,10 @@ class ChaseLoop {
 
   void show() const {
     if (!rules_.spectator) return;
+    static const Effort uncharged;
     rules_.spectator({result_.rounds, hunter_cells_, prey_cells_, prey_ids_, environment_.truth(),
-                      meter_.effort(), environment_.is_sensed() ? &environment_.known() : nullptr,
+                      tie_breaker_ ? uncharged : meter_.effort(),
+                      environment_.is_sensed() ? &environment_.known() : nullptr,
                       environment_.guesses(prey_cells_)});
   }
 
@@ -339,9 +348,7 @@ class ChaseLoop {
     const std::size_t member = hunter.view.member;
     if (recorded_ != nullptr) (*recorded_)[member].push_back(hunter.rounds_to_wait);
     if (!tie_breaker_) return;
-    const std::vector<std::uint64_t>& forfeits = (*replayed_)[member];
-    hunter.rounds_to_wait =
-        hunter.forfeits_replayed < forfeits.size() ? forfeits[hunter.forfeits_replayed++] : 0;
+    hunter.rounds_to_wait = nth_forfeit((*replayed_)[member], hunter.forfeits_replayed++);
     if (!hunter.agent->chooses_among_ties()) {
       hunter.decided = tie_breaker_->redraw(hunter.view, hunter.decided);
     }
@@ -509,7 +516,13 @@ ChaseResult run_with_random_ties(const World& world, const Team<Hunter>& hunters
   ChaseLoop loop(world, hunters, prey, start, rules);
   loop.break_ties(forfeits, start.seed);
   ChaseResult result = std::move(loop).run();
-  if (result.outcome != Outcome::hunter_failed) result.effort = std::move(own.effort);
+  result.effort = std::move(own.effort);
+  if (result.outcome == Outcome::hunter_failed) {
+    result.failure =
+        "random ties replace moves, so a hunter must check where it is at each decision, or "
+        "override chooses_among_ties(). Only with them, " +
+        result.failure;
+  }
   return result;
 }
 

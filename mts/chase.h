@@ -44,7 +44,7 @@ enum class Ties : std::uint8_t {
   own,
   /// The chase is played twice. The first is as with `own`, and gives the Effort and the rounds
   /// that each decision forfeits. In the second the seed chooses; it gives the rest of the result,
-  /// and is the one that a spectator sees.
+  /// and is the one that a spectator sees, with no effort.
   random,
 };
 

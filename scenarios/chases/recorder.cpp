@@ -182,7 +182,8 @@ Trace::Take ChaseRecorder::finish(std::string name, const Limit& limit, const mt
   }
   const std::vector<Sense> senses = limited(senses_);
   for (Trace::Frame& frame : frames_) mark_senses(senses, frame);
-  const auto amount = static_cast<double>(limit.amount);
+  // Without thoughts, as under random ties, a limit would claim that no move passed it.
+  const auto amount = static_cast<double>(decisions_ > 0 ? limit.amount : 0);
   return {.name = std::move(name),
           .outcome = outcome_text(result),
           .limit_ns = limit.unit == Limit::Unit::nanoseconds ? amount : 0,

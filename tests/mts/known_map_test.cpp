@@ -250,6 +250,44 @@ TEST(RandomTies, ChargeAHunterOnlyForTheChaseThatItChoseItself) {
   EXPECT_EQ(drawn.forfeited_rounds, own.forfeited_rounds);
 }
 
+TEST(RandomTies, ForfeitForEveryLateMoveOfALongerPlayAndShowNoEffort) {
+  const mts::World world = world_of(Map(30, 30, true));
+  const auto always_late = hunter_that([&](const mts::View& view, Budget& budget) {
+    budget.count_expansions(25);
+    return world.database().first_move(view.self, view.target);
+  });
+  int longer = 0;
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const auto result =
+        run_chase(world, always_late, prey(world), seeded_start(world, seed),
+                  {.limit = parse_limit("20exp"),
+                   .overrun = Overrun::forfeit,
+                   .spectator = [](const mts::Snapshot& now) { EXPECT_EQ(now.effort.overruns, 0); },
+                   .ties = mts::Ties::random});
+    EXPECT_EQ(result.rounds / 2, result.walked.steps());  // the prey may walk into it as it waits
+    longer += result.walked.steps() > result.effort.decisions ? 1 : 0;
+  }
+  EXPECT_GT(longer, 0);
+}
+
+TEST(RandomTies, AreNamedWhenOnlyTheyMakeAHunterFail) {
+  const mts::World world = world_of(Map(30, 30, true));
+  Cell expected;
+  const auto trusting = hunter_that([&](const mts::View& view, Budget&) {
+    if (view.round > 1 && view.self != expected) throw std::runtime_error("lost");
+    const Move move = world.database().first_move(view.self, view.target);
+    expected = step(view.self, move);
+    return move;
+  });
+  const auto failure = [&](mts::Ties ties) {
+    return run_chase(world, trusting, prey(world, "still"), {{{0, 0}}, {{29, 12}}}, {.ties = ties})
+        .failure;
+  };
+  EXPECT_EQ(failure(mts::Ties::own), "");
+  EXPECT_TRUE(failure(mts::Ties::random).starts_with("random ties replace moves"));
+  EXPECT_TRUE(failure(mts::Ties::random).ends_with("lost"));
+}
+
 TEST(RandomTies, LeaveDetoursAndDeliberateChoicesAlone) {
   const mts::World world = world_of(Map(30, 30, true));
   const auto walk = [&](const mts::Team<mts::Hunter>& team, mts::Ties ties) {
