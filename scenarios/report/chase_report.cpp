@@ -6,7 +6,9 @@
 #include <stdexcept>
 
 #include "cpd/support/text.h"
+#include "scenarios/chases/chase_row.h"
 #include "scenarios/report/spellings.h"
+#include "scenarios/report/verdicts.h"
 
 namespace chase::report {
 namespace {
@@ -185,13 +187,19 @@ std::size_t choose_baseline(const ChaseRuns& runs, const Manifest& manifest,
 
 void warn_of_unpaired(const ChaseRuns& runs, const std::vector<Group>& overall,
                       Document& document) {
-  const auto count = std::ranges::count_if(overall, [&](const Group& group) {
+  const auto is_unpaired = [&](const Group& group) {
     return group.pairs.empty() && runs.hunters[group.hunter] != document.baseline;
-  });
-  if (count == 0) return;
-  document.warnings.push_back(
-      concat("There is no ratio in ", counted(count, "row"), " of the summary: ", document.baseline,
-             " ran none of those instances under the same limit and setting."));
+  };
+  const auto first = std::ranges::find_if(overall, is_unpaired);
+  if (first == overall.end()) return;
+  std::vector<std::string> shared{"the map's path", "the limit", "the setting"};
+  for (const experiments::ChaseField& field : experiments::chase_fields()) {
+    if (field.role == experiments::ChaseField::Role::instance) shared.emplace_back(field.column);
+  }
+  document.warnings.push_back(concat(
+      "There is no ratio in ", counted(std::ranges::count_if(overall, is_unpaired), "row"),
+      " of the summary: no chase of ", runs.hunters[first->hunter], " there agrees with one of ",
+      document.baseline, " in all of ", in_prose(shared), '.'));
 }
 
 std::string subtitle_of(const ChaseRuns& runs) {

@@ -329,11 +329,13 @@ class Judge {
     const auto theirs = [](const Contest& one) { return matchup_of(one).only_subject; };
     const auto p = [](const Contest& one) { return std::fmin(matchup_of(one).capture_holm_p, 1); };
     if (range_over(contests, ours).max + range_over(contests, theirs).max == 0) return "";
-    return fmt::format(
-        " It missed {0} prey that {1} caught, and caught {2} that {1} missed{3}.",
-        range_text(contests, Format::count, ours), baseline_,
-        range_text(contests, Format::count, theirs),
-        has_too_few_maps(contests.front()) ? "" : fmt::format(" ({})", holm_range(contests, p)));
+    const std::string units = maps_of(contests.front()) > 1 ? "with maps as the units, " : "";
+    return fmt::format(" It missed {0} prey that {1} caught, and caught {2} that {1} missed{3}.",
+                       range_text(contests, Format::count, ours), baseline_,
+                       range_text(contests, Format::count, theirs),
+                       has_too_few_maps(contests.front())
+                           ? ""
+                           : fmt::format(" ({}{})", units, holm_range(contests, p)));
   }
 
   // A win may have been bought with more time than the limit gives.
@@ -355,14 +357,15 @@ class Judge {
     if (first.rivals.size() == 1) return "";
     std::vector<std::string> feats;
     for (const auto& feat :
-         {std::pair("beats", &Standing::overall), {"spends less time than", &Standing::time}}) {
+         {std::pair("to beat", &Standing::overall), {"to spend less time than", &Standing::time}}) {
       const auto outdone = [&](const Contest& one) { return one.count(Stand::worse, feat.second); };
       if (first.all_worse(feat.second) || range_over(contests, outdone).max == 0) continue;
       feats.push_back(fmt::format("{} {} of the {} other hunters", feat.first,
                                   range_text(contests, Format::count, outdone),
                                   first.rivals.size()));
     }
-    std::string text = feats.empty() ? "" : fmt::format(" Here {} {}.", baseline_, in_prose(feats));
+    std::string text =
+        feats.empty() ? "" : fmt::format(" Here {} is shown {}.", baseline_, in_prose(feats));
     if (first.count(Stand::better) == 0) return text;
     return fmt::format("{} To test {} against the rest, make it the baseline.", text,
                        name_of(first.featured()));

@@ -94,7 +94,8 @@ def test_a_pair_shares_its_whole_instance(chase, column, value):
     rows = [chase_row("mtscopa", 0, seed=2**63), chase_row("new", 0, seed=2**63) | {column: value}]
     result = report(chase, rows)
     assert only(result["tables"]["ratios"])["pairs"] == 0
-    assert "no ratio in 1 row" in result["warnings"][0]
+    assert "no ratio in 1 row of the summary: no chase of new" in result["warnings"][0]
+    assert column in result["warnings"][0]
 
 
 def test_baseline_is_the_option_else_the_manifests_else_mtscopa(chase):

@@ -64,7 +64,7 @@ NEITHER = "Neither new nor mtscopa is shown to win"
      "new passed its limit in 50.0% of its moves"),
     (race(a=slow, b=lambda i: 3 * slow(i)), "mtscopa wins: it beats each of the 2 others.",
      "The leading rival is a."),
-    (race(a=slow, b=even), "No hunter is shown to beat mtscopa.", "beats 1 of the 2 other"),
+    (race(a=slow, b=even), "No hunter is shown to beat mtscopa.", "is shown to beat 1 of the 2"),
     (race(a=fast, b=lambda i: fast(i) - 1), "a and b beat mtscopa.", "To test b against the rest"),
     (race(a=slow) + [chase_row("b", 99, rounds=9)], "No hunter is shown to beat mtscopa.", ""),
     (race(a=fast, b=even) + [row | {"map": "1.map"} for row in race(a=even, b=even)],
