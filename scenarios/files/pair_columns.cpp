@@ -9,6 +9,8 @@ namespace {
 
 using Cells = std::vector<std::string_view>;
 
+constexpr std::size_t kMostTitleLines = 50;
+
 // Spreadsheets fill short and empty rows with separators.
 std::string_view without_filling(std::string_view line) {
   return line.substr(0, line.find_last_not_of(",; \t") + 1);
@@ -161,19 +163,29 @@ Cells PairColumns::fields(std::string_view line) {
       layout_ = std::move(named);
       expected_ = concat("the ", layout_.width, " columns of line ", reader_.line());
       past_header_ = true;
+      unless_a_title_.reset();
       return {};
     }
-    if (!has_a_number(row)) {
-      reader_.fail(concat(named.fault, "; expected ", quote(form_), " in any order, but found ",
-                          quote(line)));
-    }
     // A sentence may hold such names too, but the rows would not fit it.
-    if (commented_ && !pick(*commented_, line).empty()) layout_ = *commented_;
+    const Layout& layout = commented_ && !pick(*commented_, line).empty() ? *commented_ : layout_;
+    const bool is_prose =
+        unquoted(row).find_first_of("-+.0123456789") != 0 && pick(layout, line).empty();
+    if (!has_a_number(row) || is_prose) {
+      unless_a_title_.emplace(reader_.location(), concat(named.fault, "; expected ", quote(form_),
+                                                         " in any order, but found ", quote(line)));
+      if (reader_.line() <= kMostTitleLines) return {};
+    }
+    check_titles();
+    layout_ = layout;
     past_header_ = true;
   }
   Cells found = pick(layout_, line);
   if (found.empty()) reader_.fail(concat("expected ", expected_, ", but found ", quote(line)));
   return found;
+}
+
+void PairColumns::check_titles() const {
+  if (unless_a_title_) throw InputError(*unless_a_title_);
 }
 
 }  // namespace chase::experiments

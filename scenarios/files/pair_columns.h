@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cpd/support/error.h"
 #include "cpd/support/line_reader.h"
 
 namespace chase::experiments {
@@ -16,9 +17,12 @@ class PairColumns {
   /// `form` is "SX SY GX GY" or "S T". It and the reader must outlive this.
   PairColumns(const LineReader& reader, std::string_view form);
 
-  /// Those of the reader's line, in the order of the form; none for a header or a comment. Throws
-  /// InputError.
+  /// Those of the reader's line, in the order of the form; none for a title, a header or a comment.
+  /// Throws InputError.
   std::vector<std::string_view> fields(std::string_view line);
+
+  /// Throws InputError if a line was taken for a title, and no header has followed.
+  void check_titles() const;
 
  private:
   struct Layout {
@@ -37,6 +41,7 @@ class PairColumns {
   std::string expected_;
   Layout layout_;
   std::optional<Layout> commented_;  // NumPy writes its header as a comment
+  std::optional<InputError> unless_a_title_;
   bool past_header_ = false;
 };
 

@@ -40,6 +40,7 @@ std::vector<ListedPair<Place>> parse_pairs(Input input, std::string_view form, R
     pairs.push_back({read(reader, PairFields(fields)),
                      read(reader, PairFields(fields).subspan(fields.size() / 2)), reader.line()});
   }
+  columns.check_titles();
   return pairs;
 }
 

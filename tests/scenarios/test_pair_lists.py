@@ -44,6 +44,13 @@ def test_a_header_may_be_a_comment_or_have_its_own_separator(ask, header, separa
     assert ask("\n".join([header, *rows])) == DISTANCES
 
 
+@pytest.mark.parametrize("title", [
+    "Pairs", "sep=,", "Pairs for run 3 of the test,,,\n,,,\nBy hand", '"Run 3, all",,,'])
+def test_a_title_may_stand_above_a_header(ask, title):
+    rows = [f"{gx},{gy},{sx},{sy}" for sx, sy, gx, gy in PAIRS]
+    assert ask("\n".join([title, "gx,gy,sx,sy", *rows])) == DISTANCES
+
+
 @pytest.mark.parametrize("text", [
     "1 2", "T S\n2 1", "to,from\n2,1", "id,Target Node,Source Node\n7,2,1", "v u\n2 1",
     "# to shops from depots\n1 2", "# to from\n2 1"])
@@ -53,6 +60,10 @@ def test_a_graphs_pair_keeps_its_direction(ask, text):
 
 @pytest.mark.parametrize("text, cause", [
     ("a,b,c,d\n0,0,1,1", ":1: this header has no column 'SX'"),
+    ("Pairs\na,b,c,d\n0,0,1,1", ":2: this header has no column 'SX'"),
+    ("Pairs", ":1: this header has no column 'SX'"),
+    ("O 0 1\n0 0 1 1", ":1: this header has no column 'SX'"),
+    ("text\n" * 99 + "sx,sy,gx,gy", ":51: this header has no column 'SX'"),
     ("sx,sy,gx,gy,tx\n0,0,1,1,2", ":1: both 'gx' and 'tx' could be 'GX'"),
     ("id,sx,sy,gx,gy,cost\n1,0,0,1,1", ":2: expected the 6 columns of line 1"),
     ("sx,sy,gx,gy,cost\n0,,1,1,2", ":2: expected the 5 columns of line 1"),

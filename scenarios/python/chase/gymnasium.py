@@ -24,6 +24,8 @@ _Autoreset = _gym.vector.AutoresetMode
 
 def _batch_of_one_each(map: FilePath | Map | Database, num_envs: int, side: Side,
                        options: dict[str, Any]) -> ChaseBatch:
+    if "max_episode_steps" in options:  # make_vec passes it on, where make keeps it
+        raise ValueError("give max_rounds in place of max_episode_steps")
     batch = ChaseBatch(map, num_envs, side=side, **options)
     if batch.team_size > 1:
         raise ValueError(f"Gymnasium has one agent, so {side}_count must be 1; "
