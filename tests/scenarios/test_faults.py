@@ -19,7 +19,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-NOBODY = 65534
+# Root gives up its right to write anywhere. Another user might not reach the build's libraries.
+BOUND_BY_MODES = (["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
+                  if os.geteuid() == 0 else [])
 ROOM = 1500  # bytes on the full disk: less than any output
 RACE = "--limits 200exp --instances 12"
 SUITE = 'version = 1\nlimits = "200exp"\ninstances = 12\n[[map]]\nfile = "a.map"\n'
@@ -50,7 +52,7 @@ every_writer = pytest.mark.parametrize("writer", WRITERS)
 
 
 class Lab:
-    """A folder that any user can reach, with the inputs in in/."""
+    """A folder with the inputs in in/."""
 
     def __init__(self, folder):
         self.folder = folder
@@ -66,10 +68,9 @@ class Lab:
             for number in (signal.SIGINT, signal.SIGHUP):  # which a runner of tests may ignore
                 signal.signal(number, signal.SIG_DFL)
 
-        # By descriptor, since another user may not be able to reach the build's folder.
-        with open(os.environ["CHASE_FAULTY"], "rb") as program, subprocess.Popen(
-                ["chase", *words.format(self.folder).split()], cwd=self.folder, text=True,
-                executable=f"/proc/self/fd/{program.fileno()}", pass_fds=[program.fileno()],
+        with subprocess.Popen(
+                [*BOUND_BY_MODES, os.environ["CHASE_FAULTY"], *words.format(self.folder).split()],
+                cwd=self.folder, text=True,
                 env={**os.environ, **({"CHASE_HOLD": "1"} if hold else {})}, preexec_fn=prepare,
                 **{"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE,
                    **options}) as process:
@@ -114,10 +115,8 @@ def has_nameless_files(folder):
 
 @pytest.fixture(scope="module")
 def inputs():
-    mask = os.umask(0o022)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        folder.chmod(0o755)
         shutil.copy(ROOT / "tests/stored/suite-1/walk.toml", folder)
         (folder / "suite.toml").write_text(SUITE)
         (folder / "a.pgm").write_bytes(b"P5 50 50 255\n" + b"\xff" * 2500)
@@ -131,20 +130,13 @@ def inputs():
             with zipfile.ZipFile(folder / f"room/room-{part}.zip", "w") as archive:
                 archive.write(folder / "a.map", file)
         yield folder
-    os.umask(mask)
 
 
 @pytest.fixture
 def lab(inputs):
     with tempfile.TemporaryDirectory() as name:
-        Path(name).chmod(0o755)
         Path(name, "in").symlink_to(inputs)
         yield Lab(Path(name))
-
-
-def as_a_plain_user():
-    """Root may write anywhere."""
-    return {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
 
 
 def protect(folder):
@@ -163,7 +155,7 @@ def test_a_full_disk_is_exit_4_and_keeps_the_old_file(lab, writer):
 def test_a_read_only_folder_is_exit_4(lab, writer):
     words = lab.set_up(writer)
     protect(lab.out)
-    errors = lab.run(words, code=4, **as_a_plain_user()).stderr
+    errors = lab.run(words, code=4).stderr
     assert errors.startswith("chase: out/") and "cannot write: Permission denied" in errors
     assert lab.kept()
 
@@ -242,11 +234,10 @@ def test_a_second_process_waits_for_a_cache_and_takes_what_the_first_made(lab, w
     "sweep in/suite.toml -o out --restart --cache cache"], ids=lambda words: words.split()[0])
 def test_a_long_job_refuses_its_output_before_it_computes(lab, words, fault):
     lab.set_up("sweep")
-    lab.folder.chmod(0o777)
     lab.out.chmod(0o555 if fault == "read-only" else 0o777)
     lab.old.chmod(0o444 if fault == "protected" else 0o666)
-    options = {"limit": 0} if fault == "full" else as_a_plain_user()
-    assert "out/runs.csv: cannot write" in lab.run(words, code=4, **options).stderr
+    limit = 0 if fault == "full" else None
+    assert "out/runs.csv: cannot write" in lab.run(words, code=4, limit=limit).stderr
     assert lab.kept() and not (lab.folder / "cache").exists()
 
 
@@ -258,19 +249,17 @@ def test_a_build_refuses_a_checkpoint_that_it_could_not_save(lab):
 
 @pytest.mark.parametrize("fault", ["full", "read-only"])
 def test_a_cache_that_cannot_be_filled_is_named(lab, fault):
-    lab.folder.chmod(0o777)
     (lab.folder / "cache").mkdir(0o555 if fault == "read-only" else 0o777)
-    options = {"limit": ROOM} if fault == "full" else as_a_plain_user()
-    errors = lab.run("sweep in/suite.toml -o out --cache cache", code=4, **options).stderr
+    limit = ROOM if fault == "full" else None
+    errors = lab.run("sweep in/suite.toml -o out --cache cache", code=4, limit=limit).stderr
     assert errors.startswith("chase: cache/databases") and "--cache chooses another" in errors
 
 
 def test_a_full_cache_and_a_finished_sweep_need_no_write(lab, inputs):
-    lab.folder.chmod(0o777)
     words = "sweep in/suite.toml -o out --cache in/cache"
-    lab.run(words, **as_a_plain_user())
+    lab.run(words)
     protect(lab.out)
-    assert "already finished" in lab.run(words, **as_a_plain_user()).stderr
+    assert "already finished" in lab.run(words).stderr
 
 
 def test_a_sweep_that_filled_the_disk_resumes(lab):
