@@ -192,7 +192,7 @@ void warn_of_unpaired(const ChaseRuns& runs, const std::vector<Group>& overall,
   };
   const auto first = std::ranges::find_if(overall, is_unpaired);
   if (first == overall.end()) return;
-  std::vector<std::string> shared{"the map's path", "the limit", "the setting"};
+  std::vector<std::string> shared{"the setting", "limit", "map", "passable"};
   for (const experiments::ChaseField& field : experiments::chase_fields()) {
     if (field.role == experiments::ChaseField::Role::instance) shared.emplace_back(field.column);
   }

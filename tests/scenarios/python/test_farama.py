@@ -97,7 +97,7 @@ def test_an_environment_is_drawn_copied_and_pickled(yard, arena):
 
 def test_make_vec_names_the_option_that_caps_an_episode(yard):
     with pytest.raises(ValueError, match="give max_rounds"):
-        gymnasium.make_vec("chase/Hunter-v0", 2, map=yard, max_episode_steps=5)
+        gym.make_vec("chase/Hunter-v0", 2, map=yard, max_episode_steps=5)
 
 
 def test_gymnasium_refuses_a_team_of_your_own_but_not_of_opponents(yard):
