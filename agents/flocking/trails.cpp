@@ -46,8 +46,11 @@ void Trails::carry_over(const Simulation& simulation) {
   for (Walker& walker : walkers_) {
     if (is_cut(walker.before, walker.node)) walker = {};
     std::vector<NodeId>& trail = walker.trail;
-    const auto cut = std::adjacent_find(trail.rbegin(), trail.rend(), is_cut);
-    if (cut != trail.rend()) trail.erase(trail.begin(), std::prev(cut.base()));
+    while (true) {
+      const auto cut = std::ranges::adjacent_find(trail, is_cut);
+      if (cut == trail.end()) break;
+      trail.erase(trail.begin(), cut + 1);
+    }
   }
 
   end_ = kNoNode;
