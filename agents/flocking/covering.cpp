@@ -54,7 +54,7 @@ class Covering final : public Behaviour {
   void after_step(Simulation& simulation) override {
     coverage_.look(simulation);
     rules_.after_step(simulation);
-    if (trails_) trails_->after_step(simulation);
+    if (trails_) trails_->after_step();
   }
 
   void world_changed(Simulation& simulation) override {
@@ -80,7 +80,7 @@ class Covering final : public Behaviour {
   void draw(const Simulation& simulation, Sketch& sketch) const override {
     coverage_.draw(simulation.world(), sketch);
     rules_.draw(simulation, sketch);
-    if (trails_) trails_->draw(simulation, sketch);
+    if (trails_) trails_->draw(sketch);
   }
 
  private:

@@ -49,7 +49,7 @@ class GoalSearching final : public Behaviour {
   void after_step(Simulation& simulation) override {
     const Agents& agents = simulation.agents();
     rules_.after_step(simulation);
-    if (trails_) trails_->after_step(simulation);
+    if (trails_) trails_->after_step();
     under_way_ = 0;
     for (const AgentId id : present_members(simulation, group_)) {
       if (arrived_[agents.rank[id]] != 0) continue;
@@ -106,7 +106,7 @@ class GoalSearching final : public Behaviour {
     sketch.mark("goal", Sketch::Kind::rings, {&goal_.at, 1}, sight_,
                 simulation.world().height_at(goal_), group_);
     rules_.draw(simulation, sketch);
-    if (trails_) trails_->draw(simulation, sketch);
+    if (trails_) trails_->draw(sketch);
   }
 
  private:

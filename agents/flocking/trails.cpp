@@ -61,7 +61,7 @@ void Trails::carry_over(const Simulation& simulation) {
 }
 
 Vec2 Trails::walk(const Simulation& simulation, Turn& turn) {
-  const Roadmap& roadmap = simulation.roadmap_of(group_);
+  const Roadmap& roadmap = *roadmap_;
   const Place place = simulation.agents().place(turn.id);
   Walker& walker = walkers_[turn.rank];
   if (walker.node == kNoNode || turn.route.unreachable()) {
@@ -101,8 +101,8 @@ NodeId Trails::pick(const Roadmap& roadmap, const Walker& walker, Random& random
   return chosen;
 }
 
-void Trails::after_step(const Simulation& simulation) {
-  const Roadmap& roadmap = simulation.roadmap_of(group_);
+void Trails::after_step() {
+  const Roadmap& roadmap = *roadmap_;
   for (Walker& walker : walkers_) {
     if (!std::exchange(walker.picked, false)) continue;
     add_weight(roadmap, walker.before, walker.node, options_.wear);
@@ -165,9 +165,9 @@ void Trails::mark(NodeId node) {
   }
 }
 
-void Trails::draw(const Simulation& simulation, Sketch& sketch) const {
+void Trails::draw(Sketch& sketch) const {
   constexpr float kBoldest = 40;
-  const Roadmap& roadmap = simulation.roadmap_of(group_);
+  const Roadmap& roadmap = *roadmap_;
   for (const Arc& arc : roadmap.graph().arcs()) {
     const ArcId id = roadmap.id_of(arc);
     const float boldness = std::clamp((weights_[id] - 1) / kBoldest, 0.0F, 1.0F);

@@ -30,7 +30,7 @@ class Trails {
   Vec2 walk(const Simulation& simulation, Turn& turn);
 
   /// Enters this step's picks in the weights.
-  void after_step(const Simulation& simulation);
+  void after_step();
 
   /// Lowers the weights of the way by which a walker came to `goal`, without its loops, and of the
   /// links that join it: far below all others, and the more the less way is left.
@@ -40,7 +40,7 @@ class Trails {
   bool led(std::uint32_t rank) const { return walkers_[rank].led; }
 
   float weight(ArcId arc) const { return weights_[arc]; }
-  void draw(const Simulation& simulation, Sketch& sketch) const;
+  void draw(Sketch& sketch) const;
 
  private:
   struct Walker {

@@ -391,7 +391,7 @@ TEST(Trails, ALoopMakesItsLinksHeavier) {
               simulation.navigator()};
     for (int pick = 0; pick < 100; ++pick) {
       trails.walk(simulation, turn);
-      trails.after_step(simulation);
+      trails.after_step();
     }
     float gained = 0;
     for (ArcId arc = 0; arc < simulation.roadmap().graph().arcs().size(); ++arc)
@@ -434,19 +434,9 @@ int count_marked_nodes(const Trails& trails, const Roadmap& roadmap, Place goal)
   return marked;
 }
 
-TEST(GoalSearch, TheLightestLinksLeadFromAnyMarkedNodeToTheGoal) {
-  // A wall cuts the ways for a while, and then a post stands by the goal.
-  SceneRun running(scene_text(R"(
-    step = 1
-    roadmap.nodes = 200
-    group = { behaviour = "stand", count = 3, start.box = [1, 1, 5, 39], radius = 0.5 }
-    [world]
-    size = [60, 40]
-    obstacle = [{ box = [30, 0, 31, 39], appears = 1, vanishes = 2 },
-                { box = [46, 14, 51, 26], appears = 3 }])"));
-  Simulation& simulation = running.simulation;
+// Three walkers roam at will, and each then marks its way.
+Trails trails_marked_to(Simulation& simulation, Place goal) {
   Agents& agents = simulation.agents();
-  const Place goal{{52, 20}};
   Trails trails(simulation, 0, {});
   Budget budget{Limit{}};
   for (AgentId id = 0; id < 3; ++id) {
@@ -461,11 +451,34 @@ TEST(GoalSearch, TheLightestLinksLeadFromAnyMarkedNodeToTheGoal) {
               simulation.navigator()};
     for (int pick = 0; pick < 60; ++pick) {
       trails.walk(simulation, turn);
-      trails.after_step(simulation);
+      trails.after_step();
       simulation.put(id, agents.route[id].goal);
     }
     trails.mark_good(simulation, id, goal);
   }
+  return trails;
+}
+
+TEST(GoalSearch, TheLightestLinksLeadFromAnyMarkedNodeToTheGoal) {
+  SceneRun running(scene_text(kCup, {"group.boids.behaviour=search", "group.boids.sight=1"}));
+  const Place goal{{52, 20}};
+  const Trails trails = trails_marked_to(running.simulation, goal);
+  EXPECT_GT(count_marked_nodes(trails, running.simulation.roadmap(), goal), 30);
+}
+
+TEST(GoalSearch, MarksLeadToTheGoalAfterEachChange) {
+  // A wall cuts the ways for a while, and then a post stands by the goal.
+  SceneRun running(scene_text(R"(
+    step = 1
+    roadmap.nodes = 200
+    group = { behaviour = "stand", count = 3, start.box = [1, 1, 5, 39], radius = 0.5 }
+    [world]
+    size = [60, 40]
+    obstacle = [{ box = [30, 0, 31, 39], appears = 1, vanishes = 2 },
+                { box = [46, 14, 51, 26], appears = 3 }])"));
+  Simulation& simulation = running.simulation;
+  const Place goal{{52, 20}};
+  Trails trails = trails_marked_to(simulation, goal);
   for (AgentId id = 0; id < 3; ++id)
     simulation.put(id, {{2, 5.0F + 10.0F * static_cast<float>(id)}});
   std::vector<int> marked;
