@@ -64,9 +64,8 @@ HWY_EXPORT(find_overlapping_discs);
 namespace {
 
 // Shares of the distance at which two bodies touch. Less than the first is more than rounding, and
-// less than the second is an overlap that no step has caused. A push aims at the third.
+// a push aims at the second.
 constexpr float kTouching = 0.999F;
-constexpr float kOverlapping = 0.99F;
 constexpr float kParted = 1.02F;
 
 constexpr int kRoundsOfPushing = 8;

@@ -13,9 +13,6 @@ constexpr float kStill = 0.25F;
 // Of the radius. No distance counts as less.
 constexpr float kClosest = 0.1F;
 
-// Of the distance at which two bodies touch. Nearer than this, even those at rest repel.
-constexpr float kOverlapping = 0.99F;
-
 // The model has no bodies. Distances are shifted by what a body differs from the radius that the
 // forces suit, so that a lorry repels from its side and not from its middle.
 class SocialForce final : public Avoider {

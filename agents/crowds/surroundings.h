@@ -8,6 +8,10 @@
 
 namespace chase::agents {
 
+/// Of the distance at which two bodies touch. Less is an overlap that no step has caused, which the
+/// backstop leaves to the avoider.
+inline constexpr float kOverlapping = 0.99F;
+
 inline constexpr std::size_t kMostNeighbours = 64;
 
 /// Entries past the last of an array, so that a vector load may run over.

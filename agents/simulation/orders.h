@@ -30,7 +30,7 @@ class Orders final : public Stage {
 
  private:
   struct Order {
-    Vec2 velocity{};  // if the route has no goal
+    Vec2 velocity{};  // zero for one that is sent
     Route route{};
     GroupId group = 0;  // whose roadmap the route is on
     Approach approach{};

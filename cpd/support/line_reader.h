@@ -11,6 +11,9 @@
 
 namespace chase {
 
+/// How far down a table's header is sought.
+inline constexpr std::size_t kMostTitleLines = 50;
+
 /// The lines of a text file: UTF-8, or UTF-16 with its byte-order mark, and with LF, CRLF or CR.
 /// Every reader of users' text goes through here.
 class LineReader {

@@ -9,8 +9,6 @@ namespace {
 
 using Cells = std::vector<std::string_view>;
 
-constexpr std::size_t kMostTitleLines = 50;
-
 // Spreadsheets fill short and empty rows with separators.
 std::string_view without_filling(std::string_view line) {
   return line.substr(0, line.find_last_not_of(",; \t") + 1);

@@ -6,7 +6,6 @@
 #include <stdexcept>
 
 #include "cpd/support/text.h"
-#include "scenarios/chases/chase_row.h"
 #include "scenarios/report/spellings.h"
 #include "scenarios/report/verdicts.h"
 
@@ -193,9 +192,8 @@ void warn_of_unpaired(const ChaseRuns& runs, const std::vector<Group>& overall,
   const auto first = std::ranges::find_if(overall, is_unpaired);
   if (first == overall.end()) return;
   std::vector<std::string> shared{"the setting", "limit", "map", "passable"};
-  for (const experiments::ChaseField& field : experiments::chase_fields()) {
-    if (field.role == experiments::ChaseField::Role::instance) shared.emplace_back(field.column);
-  }
+  for (const auto& field : columns_for(experiments::ChaseField::Role::instance))
+    shared.emplace_back(field.column);
   document.warnings.push_back(concat(
       "There is no ratio in ", counted(std::ranges::count_if(overall, is_unpaired), "row"),
       " of the summary: no chase of ", runs.hunters[first->hunter], " there agrees with one of ",

@@ -20,12 +20,6 @@ using experiments::ChaseField;
 using experiments::kOutcomes;
 using experiments::Numbering;
 
-std::vector<ChaseField> columns_for(ChaseField::Role role) {
-  std::vector<ChaseField> columns = experiments::chase_fields();
-  std::erase_if(columns, [&](const ChaseField& column) { return column.role != role; });
-  return columns;
-}
-
 const std::vector<ChaseField>& setting_columns() {
   static const std::vector<ChaseField> columns = columns_for(ChaseField::Role::setting);
   return columns;
@@ -367,6 +361,12 @@ class ChaseReader {
 };
 
 }  // namespace
+
+std::vector<ChaseField> columns_for(ChaseField::Role role) {
+  std::vector<ChaseField> columns = experiments::chase_fields();
+  std::erase_if(columns, [&](const ChaseField& column) { return column.role != role; });
+  return columns;
+}
 
 ChaseRuns read_chase_runs(CsvReader& csv, const Manifest& manifest, const Words& metrics) {
   return ChaseReader(csv, metrics).read(manifest);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cpd/harness/limit.h"
+#include "scenarios/chases/chase_row.h"
 #include "scenarios/report/csv_reader.h"
 #include "scenarios/report/manifest.h"
 #include "scenarios/report/trials.h"
@@ -55,6 +56,8 @@ struct ChaseRuns {
 
   bool interrupted = false;  ///< Whether any move was.
 };
+
+std::vector<experiments::ChaseField> columns_for(experiments::ChaseField::Role role);
 
 /// A metric that the file lacks is a std::invalid_argument.
 ChaseRuns read_chase_runs(CsvReader& csv, const Manifest& manifest,

@@ -14,7 +14,6 @@ namespace chase::report {
 namespace {
 
 constexpr FileFormat kCsvFormat{"a CSV file of runs"};
-constexpr std::size_t kMostTitleLines = 50;
 constexpr std::size_t kMostColumns = 100'000;
 constexpr std::size_t kRowsBetweenProgress = 4096;
 
